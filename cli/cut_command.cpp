@@ -56,7 +56,7 @@ Shape bare_outline(const Shape& shape, const Argument& edit) {
 /// Joins a connected tool and the pieces that it touches into one.
 void unite(Shapes& pieces, const Shape& tool, const Argument& edit) {
     const auto united = [&](const Shape& a, const Shape& b) {
-        return edit.must(stamp_shape(a, {.mode = StampMode::unite, .shape = &b}));
+        return edit.must(stamp_shape(a, {.mode = StampMode::unite, .tool = &b}));
     };
     Shapes apart;
     Shape whole = tool;
@@ -87,8 +87,9 @@ void unite(Shapes& pieces, const Shape& tool, const Argument& edit) {
 /// Shares the sites among the pieces by area.
 void shatter(Shapes& pieces, const Argument& edit, const Arguments& arguments) {
     const auto sites = static_cast<double>(edit.integer(1, limits::shatter_pieces));
-    ShatterShapeDef def{.pattern =
-                            arguments.has("radial") ? ShatterPattern::radial : ShatterPattern::voronoi};
+    ShatterShapeDef def;
+    if (const Argument* const pattern = arguments.find("pattern"))
+        def.pattern = static_cast<ShatterPattern>(pattern->choice({"voronoi", "radial"}));
     if (const Argument* const seed = arguments.find("seed")) def.seed = seed->integer();
     if (const Argument* const at = arguments.find("at"))
         def.impact = Vec2d{at->numbers(2)[0], at->numbers(2)[1]};
@@ -105,13 +106,13 @@ void apply(Shapes& pieces, const Argument& edit, const Arguments& arguments) {
                                               {"segment", Knife::segment},
                                               {"path", Knife::path},
                                               {"bezier", Knife::bezier},
-                                              {"spline", Knife::catmull_rom}};
+                                              {"catmull-rom", Knife::catmull_rom}};
     if (const auto knife = knives.find(edit.name); knife != knives.end()) {
         cut(pieces, knife->second, edit, arguments);
     } else if (edit.name == "subtract" || edit.name == "intersect") {
         const Shape tool = load_shape(edit.text, arguments).shape;
         stamp(pieces,
-              {.mode = edit.name == "subtract" ? StampMode::subtract : StampMode::intersect, .shape = &tool},
+              {.mode = edit.name == "subtract" ? StampMode::subtract : StampMode::intersect, .tool = &tool},
               edit);
     } else if (edit.name == "unite") {
         const Shape tool = bare_outline(load_shape(edit.text, arguments).shape, edit);
@@ -162,7 +163,7 @@ void describe(const Shapes& pieces, Report& report) {
 }
 
 void run_cut(const Arguments& arguments, Report& report) {
-    for (const char* name : {"seed", "at", "radial"}) {
+    for (const char* name : {"seed", "at", "pattern"}) {
         if (arguments.has(name) && !arguments.has("shatter"))
             arguments.get(name).refuse("it needs --shatter");
     }
@@ -186,24 +187,23 @@ Command cut_command() {
             .help = "Cut, stamp and shatter a flat shape",
             .input = "SHAPE",
             .input_help = "Outlines (.wkt, .geojson), a sprite (.png) or a flat model",
-            .options = {{"line", "X,Y,X,Y", "Cut along the endless line through two points", Use::repeated},
-                        {"segment", "X,Y,X,Y", "Cut what a segment crosses completely", Use::repeated},
-                        {"path", "X,Y,X,Y,...", "Cut along a path", Use::repeated},
-                        {"bezier", "X,Y,X,Y,...", "Cut along cubic curves: 4, 7, 10 or more points",
-                         Use::repeated},
-                        {"spline", "X,Y,X,Y,...", "Cut along a Catmull-Rom spline", Use::repeated},
-                        {"width", "W", "How wide a strip each of those knives removes"},
-                        {"subtract", "SHAPE", "Remove another shape", Use::repeated},
-                        {"intersect", "SHAPE", "Keep what lies in another shape", Use::repeated},
-                        {"unite", "SHAPE", "Add another shape, joining the pieces that it touches",
-                         Use::repeated},
-                        {"bite", "X,Y,R", "Remove a circle", Use::repeated},
-                        {"shatter", "N", "Break into about N pieces", Use::repeated},
-                        {"seed", "S", "Which pattern --shatter draws"},
-                        {"at", "X,Y", "The point of impact of --shatter"},
-                        {"radial", "", "Shatter along rays and rings"},
-                        {"fill-rule", "even-odd|non-zero", "How rings are read; even-odd by default"},
-                        {"simplify", "PIXELS", "How far a sprite's outline may stray; 1 by default"}},
+            .options =
+                {{"line", "X,Y,X,Y", "Cut along the endless line through two points", Use::repeated},
+                 {"segment", "X,Y,X,Y", "Cut what a segment crosses completely", Use::repeated},
+                 {"path", "X,Y,X,Y,...", "Cut along a path", Use::repeated},
+                 {"bezier", "X,Y,X,Y,...", "Cut along cubic curves: 4, 7, 10 or more points", Use::repeated},
+                 {"catmull-rom", "X,Y,X,Y,...", "Cut along a Catmull-Rom spline", Use::repeated},
+                 {"width", "W", "How wide a strip each of those knives removes"},
+                 {"subtract", "SHAPE", "Remove another shape", Use::repeated},
+                 {"intersect", "SHAPE", "Keep what lies in another shape", Use::repeated},
+                 {"unite", "SHAPE", "Add another shape, joining the pieces that it touches", Use::repeated},
+                 {"bite", "X,Y,R", "Remove a circle", Use::repeated},
+                 {"shatter", "N", "Break into about N pieces", Use::repeated},
+                 {"seed", "S", "The same seed gives --shatter the same pieces; 0 by default"},
+                 {"at", "X,Y", "The point of impact of --shatter"},
+                 {"pattern", "voronoi|radial", "Shatter into cells (the default), or along rays and rings"},
+                 {"fill-rule", "even-odd|non-zero", "How rings are read; even-odd by default"},
+                 {"sprite-tolerance", "PIXELS", "How far a sprite's outline may stray; 1 by default"}},
             .writes = Writes::meshes_or_outlines,
             .run = run_cut};
 }

@@ -18,7 +18,7 @@ public:
     TerrainEdit parse() {
         TerrainEdit edit;
         edit.kind = static_cast<EditKind>(choose({"dig", "fill", "paint", "smooth"}));
-        edit.brush.shape = static_cast<BrushShape>(choose({"sphere", "capsule", "box", "rough"}));
+        edit.brush.shape = static_cast<BrushShape>(choose({"sphere", "capsule", "box", "rough_sphere"}));
         std::string numbers;
         std::vector<std::string> settings;
         for (std::string word; words_ >> word;) {

@@ -61,9 +61,9 @@ bool is_shape_file(const std::string& path) {
 ShapeInput load_shape(const std::string& path, const Arguments& arguments) {
     const Argument* const rule = arguments.find("fill-rule");
     const bool non_zero = rule != nullptr && rule->choice({"even-odd", "non-zero"}) == 1;
-    const Argument* const simplify = arguments.find("simplify");
-    const double tolerance = simplify != nullptr ? simplify->number() : SpriteDef{}.tolerance;
-    if (simplify != nullptr && tolerance < 0) simplify->refuse("the distance must not be negative");
+    const Argument* const given = arguments.find("sprite-tolerance");
+    const double tolerance = given != nullptr ? given->number() : SpriteDef{}.tolerance;
+    if (given != nullptr && tolerance < 0) given->refuse("the distance must not be negative");
 
     if (is_model_file(path)) return load_flat_model(path);
     if (!is_shape_file(path))

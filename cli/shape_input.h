@@ -17,7 +17,7 @@ struct ShapeInput {
 /// By its extension: outlines or an image, and so not a model.
 bool is_shape_file(const std::string& path);
 
-/// Reads outlines, an image or a flat model, by `--fill-rule` and `--simplify` if they were given.
+/// Reads outlines, an image or a flat model, by `--fill-rule` and `--sprite-tolerance` if they were given.
 ShapeInput load_shape(const std::string& path, const Arguments& arguments = {});
 
 /// Reports the islands, holes, area and centroid.

@@ -12,7 +12,7 @@ ShatterSolidDef read_pattern(const Arguments& arguments) {
     def.count = static_cast<std::uint32_t>(arguments.get("pieces").integer(1, limits::shatter_pieces));
     if (const Argument* const seed = arguments.find("seed")) def.seed = seed->integer();
     if (const Argument* const at = arguments.find("at")) def.impact = at->vec3();
-    if (const Argument* const radius = arguments.find("radius")) {
+    if (const Argument* const radius = arguments.find("impact-radius")) {
         def.impact_radius = radius->number();
         if (def.impact_radius <= 0) radius->refuse("the radius must be above zero");
         if (!def.impact) radius->refuse("it needs --at");
@@ -46,20 +46,21 @@ void run_shatter(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command shatter_command() {
-    return {.name = "shatter",
-            .help = "Break a model into Voronoi pieces",
-            .input = "MODEL",
-            .input_help = "A .glb, .gltf, .obj or .stl file",
-            .options = with_solid_options(
-                {{"pieces", "N", "How many sites to draw; a cell that falls apart gives several pieces",
-                  Use::required},
-                 {"seed", "S", "The same seed gives the same pieces; 0 by default"},
-                 {"at", "X,Y,Z", "Gather small pieces about an impact"},
-                 {"radius", "R", "How far from the impact they reach; a quarter of the model by default"},
-                 {"through", "X,Y,Z", "Break a pane: every crack runs through it in this direction"}}),
-            .poses = true,
-            .writes = Writes::meshes,
-            .run = run_shatter};
+    return {
+        .name = "shatter",
+        .help = "Break a model into Voronoi pieces",
+        .input = "MODEL",
+        .input_help = "A .glb, .gltf, .obj or .stl file",
+        .options = with_solid_options(
+            {{"pieces", "N", "How many sites to draw; a cell that falls apart gives several pieces",
+              Use::required},
+             {"seed", "S", "The same seed gives the same pieces; 0 by default"},
+             {"at", "X,Y,Z", "Gather small pieces about an impact"},
+             {"impact-radius", "R", "How far from the impact they reach; a quarter of the model by default"},
+             {"through", "X,Y,Z", "Break a pane: every crack runs through it in this direction"}}),
+        .poses = true,
+        .writes = Writes::meshes,
+        .run = run_shatter};
 }
 
 }  // namespace sunder::cli

@@ -42,10 +42,12 @@ std::vector<Cut> read_cuts(const Arguments& arguments) {
 
 void run_slice(const Arguments& arguments, Report& report) {
     const std::vector<Cut> cuts = read_cuts(arguments);
+    SliceDef def;
+    if (const Argument* const split = arguments.find("split"))
+        def.split = static_cast<SplitMode>(split->choice({"islands", "sides"}));
     SolidInput input(arguments);
-    SliceDef def{.split = arguments.has("sides") ? SplitMode::sides : SplitMode::islands,
-                 .pose = input.pose(),
-                 .pieces = input.piece_def()};
+    def.pose = input.pose();
+    def.pieces = input.piece_def();
 
     // A plane past the range of the model misses, which measures and finishes it as one piece.
     SliceDef miss = def;
@@ -88,7 +90,8 @@ Command slice_command() {
                  {"blade", "HILT,TIP,HILT,TIP",
                   "Cut only what a blade passes right through between two places; four times X,Y,Z",
                   Use::repeated},
-                 {"sides", "", "Make a piece of each side, not of each connected body"}}),
+                 {"split", "islands|sides",
+                  "Make a piece of each connected body (the default), or of each side"}}),
             .poses = true,
             .writes = Writes::meshes,
             .run = run_slice};

@@ -13,7 +13,7 @@ SolidDef solid_def_of(const Arguments& arguments) {
     if (const Argument* const open = arguments.find("open")) {
         def.open = static_cast<OpenPolicy>(open->choice({"seal", "sheet", "refuse"}));
     }
-    if (const Argument* const touch = arguments.find("touch")) {
+    if (const Argument* const touch = arguments.find("touch-distance")) {
         def.touch_distance = touch->number();
         if (*def.touch_distance < 0) touch->refuse("the distance must not be negative");
     }
@@ -69,7 +69,7 @@ std::vector<Option> with_solid_options(std::vector<Option> own) {
     own.insert(
         own.end(),
         {{"open", "seal|sheet|refuse", "Patch holes (the default), cut open parts without caps, or stop"},
-         {"touch", "DISTANCE", "Parts this close stay in one piece; a thousandth of the model by default"},
+         {"touch-distance", "D", "Parts this close stay in one piece; a thousandth of the model by default"},
          {"no-caps", "", "Leave the cuts open"},
          {"cap-color", "R,G,B", "The colour of the caps, linear, from 0 to 1"},
          {"cap-uv-scale", "SCALE", "Repeats of a texture on the caps in a unit of length; 1 by default"},

@@ -109,10 +109,10 @@ private:
 
     void stamp() {
         const Shape tool = draw_shape();
-        const List<Shape> common = must(stamp_shape(shape_, {.mode = StampMode::intersect, .shape = &tool}));
+        const List<Shape> common = must(stamp_shape(shape_, {.mode = StampMode::intersect, .tool = &tool}));
         check_valid(test::are_valid(common));
         const StampMode mode = draw_.one_of({StampMode::subtract, StampMode::unite});
-        must(stamp_shape(shape_, {.mode = mode, .shape = &tool}, pieces_, workspace_));
+        must(stamp_shape(shape_, {.mode = mode, .tool = &tool}, pieces_, workspace_));
         double area = shape_.mass().area - total_area(common);
         double slack = slack_of(common);
         if (mode == StampMode::unite) {

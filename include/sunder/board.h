@@ -49,6 +49,7 @@ struct BoardEvent {
 };
 
 struct BoardHit {
+    bool found = false;   ///< If not, the other fields mean nothing.
     double fraction = 0;  ///< Along a cast's move.
     double depth = 0;     ///< How far along `normal` an overlapping circle must go to clear this point.
     Vec2d point;          ///< On the merged outline.
@@ -89,9 +90,10 @@ public:
     /// A rider is a point that slides carry along. One exactly on a cut goes with the left side.
     /// Returns its id, which is never used again.
     [[nodiscard]] Result<std::uint32_t> add_rider(Vec2d position) noexcept;
+    /// These three fail with `invalid_argument` if there is no such rider.
     [[nodiscard]] Result<void> move_rider(std::uint32_t rider, Vec2d position) noexcept;
     [[nodiscard]] Result<void> remove_rider(std::uint32_t rider) noexcept;
-    [[nodiscard]] std::optional<Vec2d> rider_position(std::uint32_t rider) const noexcept;
+    [[nodiscard]] Result<Vec2d> rider_position(std::uint32_t rider) const noexcept;
 
     [[nodiscard]] std::span<const BoardRegion> regions() const noexcept;
     [[nodiscard]] std::span<const BoardPiece> pieces() const noexcept;
@@ -103,10 +105,9 @@ public:
     [[nodiscard]] std::uint32_t piece_at(Vec2d point) const noexcept;
     /// Where a moving circle, or with no radius a ray, first runs into the outline from outside.
     /// One that starts touching and moves along or away is free.
-    [[nodiscard]] Result<std::optional<BoardHit>> cast(Vec2d from, Vec2d to,
-                                                       double radius = 0) const noexcept;
+    [[nodiscard]] Result<BoardHit> cast(Vec2d from, Vec2d to, double radius = 0) const noexcept;
     /// The nearest point of the outline, if a circle overlaps the solid.
-    [[nodiscard]] Result<std::optional<BoardHit>> overlap(Vec2d center, double radius) const noexcept;
+    [[nodiscard]] Result<BoardHit> overlap(Vec2d center, double radius) const noexcept;
 
 private:
     friend Result<Board> make_board(const BoardDef& def) noexcept;

@@ -57,16 +57,16 @@ enum class StampMode : std::uint8_t {
     unite,
 };
 
-/// Give one tool: a `radius`, a `polygon` or a `shape`.
+/// Give one tool: a `radius`, a `polygon` or a shape.
 struct StampDef {
     StampMode mode = StampMode::subtract;
     Vec2d center;
     double radius = 0;
     std::uint32_t segments = 32;     ///< The sides of the circle.
     std::span<const Vec2d> polygon;  ///< One ring, under the non-zero rule.
-    const Shape* shape = nullptr;
-    Transform2d transform;       ///< Where the stamped shape stands.
-    Transform2d tool_transform;  ///< Where the tool stands, in the same space.
+    const Shape* tool = nullptr;     ///< Another shape. Read only during the call.
+    Transform2d transform;           ///< Where the stamped shape stands.
+    Transform2d tool_transform;      ///< Where the tool stands, in the same space.
 };
 
 [[nodiscard]] Result<List<Shape>> stamp_shape(const Shape& shape, const StampDef& def) noexcept;

@@ -20,6 +20,6 @@ inline constexpr std::uint64_t vox_placed_voxels = 1U << 30;
 inline constexpr std::int32_t voxel_coordinate = 1 << 15;
 /// In voxels.
 inline constexpr std::uint32_t brush_side = 2048;
-inline constexpr std::uint32_t shatter_pieces = 65536;
+inline constexpr std::uint32_t shatter_pieces = 65536;  ///< Sites: a cell may give several pieces.
 
 }  // namespace sunder::limits

@@ -9,24 +9,14 @@ SUNDER_HANDLE(sunder_board, Board);
 SUNDER_STRUCT(sunder_board_event, BoardEvent,
               SUNDER_SAME(cause) && SUNDER_SAME(from) && SUNDER_SAME(to) && SUNDER_SAME(side) &&
                   SUNDER_SAME(move));
+SUNDER_STRUCT(sunder_board_hit, BoardHit,
+              SUNDER_SAME(fraction) && SUNDER_SAME(depth) && SUNDER_SAME(point) && SUNDER_SAME(normal));
 
 void connect(Link& link, sunder_board_def& c, BoardDef& def) {
     link(c.max_cuts, def.max_cuts);
     link(c.bounds, def.bounds);
     link.optional(c.has_max_slide, c.max_slide, def.max_slide);
 }
-
-namespace {
-
-sunder_status give_hit(sunder_board_hit* out, const Result<std::optional<BoardHit>>& result) noexcept {
-    SUNDER_CHECK(report(result));
-    const BoardHit hit = result->value_or(BoardHit());
-    *out = {result->has_value(), hit.fraction, hit.depth, c_value<sunder_vec2d>(hit.point),
-            c_value<sunder_vec2d>(hit.normal)};
-    return SUNDER_OK;
-}
-
-}  // namespace
 
 }  // namespace sunder::detail::c_api
 
@@ -147,9 +137,7 @@ sunder_status sunder_board_remove_rider(sunder_board* board, uint32_t rider) {
 sunder_status sunder_board_rider_position(const sunder_board* board, uint32_t rider,
                                           sunder_vec2d* out_position) {
     SUNDER_NEED(board, out_position);
-    const std::optional<Vec2d> position = cpp(board).rider_position(rider);
-    if (!position) return fail({ErrorCode::invalid_argument, "the board has no rider %u", rider});
-    return give(out_position, *position);
+    return give(out_position, cpp(board).rider_position(rider));
 }
 
 sunder_status sunder_board_region_at(const sunder_board* board, const sunder_vec2d* point,
@@ -167,11 +155,11 @@ sunder_status sunder_board_piece_at(const sunder_board* board, const sunder_vec2
 sunder_status sunder_board_cast(const sunder_board* board, const sunder_vec2d* from, const sunder_vec2d* to,
                                 double radius, sunder_board_hit* out_hit) {
     SUNDER_NEED(board, from, to, out_hit);
-    return give_hit(out_hit, cpp(board).cast(cpp(from), cpp(to), radius));
+    return give(out_hit, cpp(board).cast(cpp(from), cpp(to), radius));
 }
 
 sunder_status sunder_board_overlap(const sunder_board* board, const sunder_vec2d* center, double radius,
                                    sunder_board_hit* out_hit) {
     SUNDER_NEED(board, center, out_hit);
-    return give_hit(out_hit, cpp(board).overlap(cpp(center), radius));
+    return give(out_hit, cpp(board).overlap(cpp(center), radius));
 }

@@ -81,7 +81,7 @@ sunder_status sunder_stamp_shape(const sunder_shape* shape, const sunder_stamp_d
     SUNDER_READ(StampDef, options, def);
     // A copy, which shares the geometry, since the tool may lie in the list that is filled.
     const Shape tool = optional_tool != nullptr ? cpp(optional_tool) : Shape();
-    if (optional_tool != nullptr) options.shape = &tool;
+    if (optional_tool != nullptr) options.tool = &tool;
     return report(stamp_shape(cpp(shape), options, cpp(pieces), cpp(workspace)));
 }
 

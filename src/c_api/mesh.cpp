@@ -199,7 +199,7 @@ sunder_status sunder_make_torus_mesh(float radius, float tube_radius, uint32_t s
     return hand_over(out_mesh, make_torus_mesh(def));
 }
 
-sunder_status sunder_mesh_measure(const sunder_mesh* mesh, sunder_mass_properties* out_mass) {
+sunder_status sunder_mesh_mass_properties(const sunder_mesh* mesh, sunder_mass_properties* out_mass) {
     SUNDER_NEED(mesh, out_mass);
     return give(out_mass, mass_properties(cpp(mesh)));
 }

@@ -118,7 +118,7 @@ sunder_status sunder_shape_locate(const sunder_shape* shape, const sunder_vec2d*
     return give(out_location, static_cast<sunder_location>(cpp(shape).locate(cpp(point))));
 }
 
-sunder_status sunder_shape_measure(const sunder_shape* shape, sunder_shape_mass* out_mass) {
+sunder_status sunder_shape_mass_properties(const sunder_shape* shape, sunder_shape_mass* out_mass) {
     SUNDER_NEED(shape, out_mass);
     return give(out_mass, cpp(shape).mass());
 }

@@ -84,9 +84,9 @@ void connect(Link& link, sunder_swing_def& c, SwingDef& def) {
 }
 
 template <class Definition>
-sunder_status read_finish_and_pose(const sunder_solid_piece_def* finish, const sunder_pose* pose,
+sunder_status read_pieces_and_pose(const sunder_solid_piece_def* piece_def, const sunder_pose* pose,
                                    Definition& def) noexcept {
-    SUNDER_CHECK(read_options<sunder_solid_piece_def>(finish, "optional_finish", def.pieces));
+    SUNDER_CHECK(read_options<sunder_solid_piece_def>(piece_def, "optional_piece_def", def.pieces));
     return read_pose(pose, def.pose);
 }
 
@@ -184,12 +184,12 @@ sunder_status sunder_slice_def_init(sunder_slice_def* def, size_t size) {
 }
 
 sunder_status sunder_slice_solid(const sunder_solid* solid, const sunder_slice_def* def,
-                                 const sunder_solid_piece_def* optional_finish,
+                                 const sunder_solid_piece_def* optional_piece_def,
                                  const sunder_pose* optional_pose, sunder_solid_pieces* pieces,
                                  sunder_workspace* workspace) {
     SUNDER_NEED(solid, def, pieces, workspace);
     SUNDER_READ(SliceDef, options, def);
-    SUNDER_CHECK(read_finish_and_pose(optional_finish, optional_pose, options));
+    SUNDER_CHECK(read_pieces_and_pose(optional_piece_def, optional_pose, options));
     const Solid& input = *cpp(pieces).make_way_for(&cpp(solid));
     return report(slice_solid(input, options, cpp(pieces).slices, cpp(workspace)));
 }
@@ -199,12 +199,12 @@ sunder_status sunder_shatter_solid_def_init(sunder_shatter_solid_def* def, size_
 }
 
 sunder_status sunder_shatter_solid(const sunder_solid* solid, const sunder_shatter_solid_def* optional_def,
-                                   const sunder_solid_piece_def* optional_finish,
+                                   const sunder_solid_piece_def* optional_piece_def,
                                    const sunder_pose* optional_pose, const sunder_executor* optional_executor,
                                    sunder_solid_pieces* pieces, sunder_workspace* workspace) {
     SUNDER_NEED(solid, pieces, workspace);
     SUNDER_READ(ShatterSolidDef, options, optional_def);
-    SUNDER_CHECK(read_finish_and_pose(optional_finish, optional_pose, options));
+    SUNDER_CHECK(read_pieces_and_pose(optional_piece_def, optional_pose, options));
     options.executor = cpp_executor(optional_executor);
     Pieces& out = cpp(pieces);
     const Solid& input = *out.make_way_for(&cpp(solid));
@@ -249,12 +249,13 @@ sunder_status sunder_swing_def_init(sunder_swing_def* def, size_t size) {
 }
 
 sunder_status sunder_swing_advance(sunder_swing* swing, const sunder_solid* solid,
-                                   const sunder_swing_def* def, const sunder_solid_piece_def* optional_finish,
+                                   const sunder_swing_def* def,
+                                   const sunder_solid_piece_def* optional_piece_def,
                                    const sunder_pose* optional_pose, sunder_solid_pieces* pieces,
                                    sunder_workspace* workspace, sunder_swing_step* out_step) {
     SUNDER_NEED(swing, solid, def, pieces, workspace, out_step);
     SUNDER_READ(SwingDef, options, def);
-    SUNDER_CHECK(read_finish_and_pose(optional_finish, optional_pose, options));
+    SUNDER_CHECK(read_pieces_and_pose(optional_piece_def, optional_pose, options));
     const Solid& input = *cpp(pieces).make_way_for(&cpp(solid));
     return give(out_step, cpp(swing).advance(input, options, cpp(pieces).slices, cpp(workspace)));
 }

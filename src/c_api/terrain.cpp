@@ -250,7 +250,7 @@ sunder_status sunder_terrain_tear(sunder_terrain* terrain, const sunder_terrain_
     return fill_debris(debris, cpp(terrain).tear(stroke, {.max_triangles = hull_triangles}));
 }
 
-sunder_status sunder_make_terrain_body(sunder_terrain* terrain, sunder_body** out_body) {
+sunder_status sunder_terrain_body(sunder_terrain* terrain, sunder_body** out_body) {
     SUNDER_NEED(terrain, out_body);
     return hand_over(out_body, cpp(terrain).body());
 }

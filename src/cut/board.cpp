@@ -313,9 +313,9 @@ Result<void> Board::remove_rider(std::uint32_t rider) noexcept {
     return {};
 }
 
-std::optional<Vec2d> Board::rider_position(std::uint32_t rider) const noexcept {
+Result<Vec2d> Board::rider_position(std::uint32_t rider) const noexcept {
     const std::size_t index = data_->find_rider(rider);
-    if (index == data_->riders.size()) return std::nullopt;
+    if (index == data_->riders.size()) return no_such_rider(rider);
     return data_->riders[index].position;
 }
 
@@ -334,14 +334,14 @@ std::uint32_t Board::piece_at(Vec2d point) const noexcept {
     return no_index;
 }
 
-Result<std::optional<BoardHit>> Board::cast(Vec2d from, Vec2d to, double radius) const noexcept {
+Result<BoardHit> Board::cast(Vec2d from, Vec2d to, double radius) const noexcept {
     const Vec2d ends[] = {from, to};
     SUNDER_TRY(check_points(ends, "the cast"));
     SUNDER_TRY(check_length(radius, "the radius"));
     return data_->now().outline.cast(from, to, radius);
 }
 
-Result<std::optional<BoardHit>> Board::overlap(Vec2d center, double radius) const noexcept {
+Result<BoardHit> Board::overlap(Vec2d center, double radius) const noexcept {
     SUNDER_TRY(check_point(center, "the center"));
     SUNDER_TRY(check_length(radius, "the radius"));
     return data_->now().outline.overlap(center, radius);

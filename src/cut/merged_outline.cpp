@@ -75,10 +75,11 @@ private:
 struct Sweep {
     Vec2d from, move;
     double radius, blur;
-    std::optional<BoardHit> first;
+    BoardHit first;
 
     void offer(double fraction, Vec2d point, Vec2d normal) {
-        if (fraction <= 1 && (!first || fraction < first->fraction)) first = {fraction, 0, point, normal};
+        if (fraction <= 1 && (!first.found || fraction < first.fraction))
+            first = {true, fraction, 0, point, normal};
     }
 
     void meet_edge(Vec2d a, Vec2d b) {
@@ -155,7 +156,7 @@ void MergedOutline::search(Vec2d from, Vec2d to, double reach, const Visit& visi
         });
 }
 
-std::optional<BoardHit> MergedOutline::cast(Vec2d from, Vec2d to, double radius) const {
+BoardHit MergedOutline::cast(Vec2d from, Vec2d to, double radius) const {
     // A circle too small to tell from a ray would slip through corners.
     Sweep sweep{from, to - from, radius > 2 * blur_ ? radius : 0, blur_, {}};
     search(from, to, radius, [&](Vec2d a, Vec2d b) {
@@ -165,9 +166,9 @@ std::optional<BoardHit> MergedOutline::cast(Vec2d from, Vec2d to, double radius)
     return sweep.first;
 }
 
-std::optional<BoardHit> MergedOutline::overlap(Vec2d center, double radius) const {
+BoardHit MergedOutline::overlap(Vec2d center, double radius) const {
     const bool inside = shape_.locate(center) == Location::inside;
-    std::optional<BoardHit> nearest;
+    BoardHit nearest;
     double least = inside ? std::numeric_limits<double>::max() : radius;
     search(center, center, least, [&](Vec2d a, Vec2d b) {
         const Vec2d point = lerp(a, b, polygon::nearest_fraction(a, b, center));
@@ -176,7 +177,7 @@ std::optional<BoardHit> MergedOutline::overlap(Vec2d center, double radius) cons
         least = gap;
         const Vec2d normal =
             gap > blur_ ? (center - point) / (inside ? -gap : gap) : left_of(direction_of(a - b));
-        nearest = {0, inside ? radius + gap : radius - gap, point, normal};
+        nearest = {true, 0, inside ? radius + gap : radius - gap, point, normal};
     });
     return nearest;
 }

@@ -1,7 +1,6 @@
 // The pieces of a board as one solid, and collisions with it.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "polygon/edge_index.h"
@@ -15,8 +14,8 @@ public:
                        Workspace& workspace);
 
     [[nodiscard]] const Shape& shape() const { return shape_; }
-    [[nodiscard]] std::optional<BoardHit> cast(Vec2d from, Vec2d to, double radius) const;
-    [[nodiscard]] std::optional<BoardHit> overlap(Vec2d center, double radius) const;
+    [[nodiscard]] BoardHit cast(Vec2d from, Vec2d to, double radius) const;
+    [[nodiscard]] BoardHit overlap(Vec2d center, double radius) const;
 
 private:
     /// Calls `visit(a, b)` for each edge that may come within `reach` of a segment.

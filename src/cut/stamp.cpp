@@ -19,7 +19,7 @@ Result<void> check_stamp(const StampDef& def) {
     SUNDER_TRY(check_transform(def.transform, "the shape's transform"));
     SUNDER_TRY(check_transform(def.tool_transform, "the tool's transform"));
     const int tools =
-        (def.radius > 0 ? 1 : 0) + (def.polygon.empty() ? 0 : 1) + (def.shape == nullptr ? 0 : 1);
+        (def.radius > 0 ? 1 : 0) + (def.polygon.empty() ? 0 : 1) + (def.tool == nullptr ? 0 : 1);
     if (tools != 1) {
         return Error(ErrorCode::invalid_argument,
                      "a stamp needs one of a radius, a polygon and a shape, and has %d", tools);
@@ -29,7 +29,7 @@ Result<void> check_stamp(const StampDef& def) {
                      limits::shape_points);
     }
     const std::size_t sides = def.radius > 0 ? def.segments : def.polygon.size();
-    if (def.shape == nullptr && sides < 3) {
+    if (def.tool == nullptr && sides < 3) {
         return Error(ErrorCode::invalid_argument, "the stamp has %zu sides, and needs at least 3", sides);
     }
     return {};
@@ -61,9 +61,9 @@ private:
     void place_tool(const StampDef& def) {
         points_.clear();
         rings_.clear();
-        if (def.shape != nullptr) {
-            points_.append(ShapeAccess::read(*def.shape).positions);
-            rings_.append(ShapeAccess::read(*def.shape).polygons.rings);
+        if (def.tool != nullptr) {
+            points_.append(ShapeAccess::read(*def.tool).positions);
+            rings_.append(ShapeAccess::read(*def.tool).polygons.rings);
         } else {
             points_.append(def.polygon);
             for (std::uint32_t i = 0; def.radius > 0 && i < def.segments; ++i) {
@@ -105,7 +105,7 @@ private:
 
         // The tool may be in the output list, but nothing has been written there yet.
         const Shape bare;
-        const ShapeData& tool = ShapeAccess::read(def.shape != nullptr ? *def.shape : bare);
+        const ShapeData& tool = ShapeAccess::read(def.tool != nullptr ? *def.tool : bare);
         const auto surface = join_surfaces(shape, tool, placement_of(def), grid, workspace);
         SUNDER_TRY(surface);
         writer.outgrow(grid, *surface);
@@ -145,10 +145,10 @@ Result<void> snip_shapes(const Shape& first, const Shape& second, const SnipDef&
                          Workspace& workspace) noexcept {
     const Shape shapes[] = {first, second};  // Either may be in the output.
     StampDef stamp{
-        .shape = &shapes[1], .transform = def.first_transform, .tool_transform = def.second_transform};
+        .tool = &shapes[1], .transform = def.first_transform, .tool_transform = def.second_transform};
     Result<void> result = stamp_shape(shapes[0], stamp, pieces.first, workspace);
     if (result) {
-        stamp.shape = &shapes[0];
+        stamp.tool = &shapes[0];
         std::swap(stamp.transform, stamp.tool_transform);
         result = stamp_shape(shapes[1], stamp, pieces.second, workspace);
     }

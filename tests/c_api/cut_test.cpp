@@ -97,7 +97,7 @@ TEST_F(CCut, AnInputMayLieInTheOutput) {
 
     const auto stamp = DEFAULTS(sunder_stamp_def);
     ok(sunder_stamp_shape(square, &stamp, piece(pieces, 0), pieces, workspace));
-    expect_same(pieces, must(stamp_shape(cpp_square, {.shape = expected.first.data()})));
+    expect_same(pieces, must(stamp_shape(cpp_square, {.tool = expected.first.data()})));
 }
 
 TEST_F(CCut, IndicesAreChecked) {

@@ -24,7 +24,7 @@ TEST_F(CutCommand, AppliesEachEditInOrder) {
     expect_pieces({"--line", "-1,2,11,5", "--line=5,0,5,1"}, 4, 100);
     expect_pieces({"--segment=-1,5,6,5", "--width=0.5"}, 1, 97);
     expect_pieces({"--path=2,2,7,3,5,8,2,2"}, 2, 100);
-    expect_pieces({"--bezier=0,0,3,7,7,7,10,0", "--spline=-1,9,5,8,11,9"}, 3, 100);
+    expect_pieces({"--bezier=0,0,3,7,7,7,10,0", "--catmull-rom=-1,9,5,8,11,9"}, 3, 100);
     expect_pieces({"--subtract=tool.wkt"}, 1, 96);
     expect_pieces({"--intersect=tool.wkt"}, 1, 4);
     expect_pieces({"--line=0,3,1,3", "--line=0,8,1,8", "--unite=tool.wkt"}, 2, 104);
@@ -33,7 +33,7 @@ TEST_F(CutCommand, AppliesEachEditInOrder) {
     expect_pieces({"--unite=far.wkt"}, 2, 106);
     expect_pieces({"--bite=5,5,100"}, 0, 0);
     expect_pieces({"--shatter=20", "--seed=3", "--at=2,2"}, 20, 100);
-    expect_pieces({"--shatter=5", "--radial"}, 5, 100);
+    expect_pieces({"--shatter=5", "--pattern=radial"}, 5, 100);
 }
 
 TEST_F(CutCommand, ASpriteKeepsItsTextureThroughAModelFile) {
@@ -54,8 +54,9 @@ TEST_F(CutCommand, ASpriteKeepsItsTextureThroughAModelFile) {
 }
 
 TEST_F(CutCommand, RefusesBadOptionsAndSolids) {
-    for (const char* bad : {"--line=1,1,1,1", "--path=0,0,1", "--bezier=0,0,1,1", "--bite=0,0,0",
-                            "--shatter=0", "--seed=1", "--fill-rule=both"}) {
+    for (const char* bad :
+         {"--line=1,1,1,1", "--path=0,0,1", "--bezier=0,0,1,1", "--bite=0,0,0", "--shatter=0", "--seed=1",
+          "--fill-rule=both", "--pattern=radial", "--sprite-tolerance=-1"}) {
         const std::string option = bad;
         EXPECT_TRUE(refuses(2, option.substr(0, option.find('=')), {"cut", "square.wkt", option}));
     }

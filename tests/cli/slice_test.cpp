@@ -29,6 +29,18 @@ TEST_F(SliceCommand, ABladeHasToPassRightThrough) {
     EXPECT_FALSE(json({"slice", cube, "--blade=-1,0.5,-1,-1,0.5,2,0.9,0.5,-1,0.9,0.5,2"}).flag("cut"));
 }
 
+TEST_F(SliceCommand, OptionsSayWhatCountsAsOnePiece) {
+    write("two.obj",
+          "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
+          "v 2 0 0\nv 3 0 0\nv 2 1 0\nv 2 0 1\nf 5 7 6\nf 5 6 8\nf 6 7 8\nf 7 5 8\n");
+    const auto count_with = [&](const char* option) {
+        return json({"slice", "two.obj", "--plane=0,0.5,0,0,1,0", option}).size("pieces");
+    };
+    EXPECT_EQ(count_with("--split=islands"), 4U);
+    EXPECT_EQ(count_with("--split=sides"), 2U);
+    EXPECT_EQ(count_with("--touch-distance=2"), 2U);
+}
+
 TEST_F(SliceCommand, HolesAreReportedAndFollowThePolicy) {
     const Printed info = json({"info", open});
     EXPECT_FALSE(info.flag("closed"));
@@ -56,7 +68,7 @@ TEST_F(SliceCommand, BadOptionsAreNamed) {
     EXPECT_TRUE(refuses(2, "plane", {"slice", cube, "--plane=0,0,0,nan,1,0"}));
     EXPECT_TRUE(refuses(2, "open", {"slice", cube, "--open=glue"}));
     EXPECT_TRUE(refuses(2, "65536", {"shatter", cube, "--pieces=65537"}));
-    EXPECT_TRUE(refuses(2, "--at", {"shatter", cube, "--pieces=2", "--radius=1"}));
+    EXPECT_TRUE(refuses(2, "--at", {"shatter", cube, "--pieces=2", "--impact-radius=1"}));
 }
 
 TEST_F(SliceCommand, AGlbOfPiecesKeepsItsTexturesSkinAndClips) {

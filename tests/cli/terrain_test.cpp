@@ -37,10 +37,11 @@ TEST_F(TerrainCommand, DetachesAndTears) {
 }
 
 TEST_F(TerrainCommand, EditsSavesAndRecordsAllLeadToOneChecksum) {
-    write("edits.txt",
-          "# A comment\r\ndig sphere 0,0,0,3\n\nfill capsule -5,-5,0 5,-5,0 2 entry=9\n"
-          "paint box 0 -8 0 9 9 9 rotation=0,0.6,0,0.8 entry=4  # Another\nsmooth rough 5,-6,5,4 seed=3 "
-          "roughness=0.5\n");
+    write(
+        "edits.txt",
+        "# A comment\r\ndig sphere 0,0,0,3\n\nfill capsule -5,-5,0 5,-5,0 2 entry=9\n"
+        "paint box 0 -8 0 9 9 9 rotation=0,0.6,0,0.8 entry=4  # Another\nsmooth rough_sphere 5,-6,5,4 seed=3 "
+        "roughness=0.5\n");
     const Printed edited = json(
         {"terrain", "pillar.vox", "--edits", "edits.txt", "--record", "edits.bin", "--save", "whole.sunder"});
     const std::string checksum = edited.text("checksum");

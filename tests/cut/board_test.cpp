@@ -38,7 +38,7 @@ TEST(Board, ADragIsOneStepWithinItsDistance) {
     board.end_drag();
     EXPECT_EQ(must(board.slide(LineSide::left, -1)), 0);
     EXPECT_EQ(board.undo_count(), 2U);
-    EXPECT_EQ(board.rider_position(rider), (Vec2d{7, 3}));
+    EXPECT_EQ(must(board.rider_position(rider)), (Vec2d{7, 3}));
     EXPECT_EQ(board.pieces()[board.piece_at({5.5, 9})].shape.parent, 42U);
     EXPECT_EQ(board.piece_at({5.5, 6}), no_index);
     EXPECT_EQ(board.regions()[board.region_at({7, 12})].offset, (Vec2d{0, 3}));
@@ -48,8 +48,8 @@ TEST(Board, ADragIsOneStepWithinItsDistance) {
     const std::uint32_t late = must(board.add_rider({8, 4}));
     must(board.move_rider(rider, {1, 0}));
     EXPECT_TRUE(must(board.undo()));
-    EXPECT_EQ(board.rider_position(rider), (Vec2d{1, 0}));
-    EXPECT_EQ(board.rider_position(late), (Vec2d{8, 1}));
+    EXPECT_EQ(must(board.rider_position(rider)), (Vec2d{1, 0}));
+    EXPECT_EQ(must(board.rider_position(late)), (Vec2d{8, 1}));
     EXPECT_TRUE(must(board.undo()));
     EXPECT_FALSE(must(board.undo()));
     EXPECT_EQ(board_digest(board), start);
@@ -62,7 +62,7 @@ TEST(Board, ADragIsOneStepWithinItsDistance) {
     EXPECT_EQ(board.events()[3].move, (Vec2d{0, -3}));
     must(board.remove_rider(rider));
     EXPECT_FALSE(board.rider_position(rider));
-    EXPECT_EQ(board.rider_position(late), (Vec2d{8, 4}));
+    EXPECT_EQ(must(board.rider_position(late)), (Vec2d{8, 4}));
     EXPECT_TRUE(fails(board.move_rider(rider, {}), ErrorCode::invalid_argument, "no rider 0"));
 }
 
@@ -109,21 +109,24 @@ TEST(Board, ACircleRollsAcrossATearAndStopsAtAStep) {
     board.end_drag();
     must(board.slide(LineSide::right, 0.77));
     const double floor = board.regions()[0].offset.y;
-    EXPECT_FALSE(must(board.cast({-8, floor + 0.5}, {8, floor + 0.5}, 0.5)));
-    EXPECT_FALSE(must(board.cast({-8, floor - 1}, {8, floor - 1})));
+    EXPECT_FALSE(must(board.cast({-8, floor + 0.5}, {8, floor + 0.5}, 0.5)).found);
+    EXPECT_FALSE(must(board.cast({-8, floor - 1}, {8, floor - 1})).found);
 
     must(board.cut({3, 0}, {3, 1}));
     must(board.slide(LineSide::right, 1));
-    const BoardHit wall = must(board.cast({0, floor + 0.5}, {5, floor + 0.5}, 0.5)).value();
+    const BoardHit wall = must(board.cast({0, floor + 0.5}, {5, floor + 0.5}, 0.5));
+    ASSERT_TRUE(wall.found);
     EXPECT_NEAR(wall.fraction, 0.5, 1e-6);
     EXPECT_LT(distance(wall.normal, {-1, 0}), 1e-6);
-    const BoardHit corner = must(board.cast({0, floor + 1.3}, {5, floor + 1.3}, 0.5)).value();
+    const BoardHit corner = must(board.cast({0, floor + 1.3}, {5, floor + 1.3}, 0.5));
+    ASSERT_TRUE(corner.found);
     EXPECT_LT(distance(corner.normal, {-0.8, 0.6}), 1e-5);
-    EXPECT_NEAR(must(board.cast({0, floor + 3}, {0, floor - 1})).value().fraction, 0.75, 1e-6);
+    EXPECT_NEAR(must(board.cast({0, floor + 3}, {0, floor - 1})).fraction, 0.75, 1e-6);
 
-    EXPECT_FALSE(must(board.overlap({0, floor + 0.6}, 0.5)));
+    EXPECT_FALSE(must(board.overlap({0, floor + 0.6}, 0.5)).found);
     for (const double height : {0.25, -0.25}) {
-        const BoardHit sunk = must(board.overlap({0, floor + height}, 0.5)).value();
+        const BoardHit sunk = must(board.overlap({0, floor + height}, 0.5));
+        ASSERT_TRUE(sunk.found);
         EXPECT_NEAR(sunk.depth, 0.5 - height, 1e-6);
         EXPECT_LT(distance(sunk.normal, {0, 1}), 1e-6);
     }
@@ -139,8 +142,9 @@ TEST(Board, AFailedAllocationChangesNothing) {
         [](Board& board) { return board.undo().error(); },
     };
     const auto state_of = [](const Board& board) {
+        const Result<Vec2d> rider = board.rider_position(0);
         return std::tuple(board_digest(board), board.events().size(), board.undo_count(),
-                          board.rider_position(0));
+                          rider ? std::optional(*rider) : std::nullopt);
     };
     for (std::size_t next = 0; next < std::size(moves); ++next) {
         const auto play_so_far = [&] {

@@ -329,7 +329,7 @@ TEST(Cut, EveryEditSurvivesEachFailedAllocation) {
                                  [](const Array<Crossing>& crossings) { return crossings.size(); });
     }
     for (const StampMode mode : {StampMode::subtract, StampMode::intersect, StampMode::unite}) {
-        const StampDef def{.mode = mode, .shape = &shape, .tool_transform = moved};
+        const StampDef def{.mode = mode, .tool = &shape, .tool_transform = moved};
         exhaust<List<Shape>>([&](auto&... out) { return stamp_shape(shape, def, out...); }, digests);
     }
     for (const ShatterPattern pattern : {ShatterPattern::voronoi, ShatterPattern::radial})

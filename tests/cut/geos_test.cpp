@@ -29,7 +29,7 @@ void expect_geos_cut(const Shape& shape, Knife knife, const Points& points) {
 
 void expect_geos_stamps(const Shape& shape, const Shape& tool) {
     for (const StampMode mode : {StampMode::subtract, StampMode::intersect, StampMode::unite}) {
-        const List<Shape> pieces = must(stamp_shape(shape, {.mode = mode, .shape = &tool}));
+        const List<Shape> pieces = must(stamp_shape(shape, {.mode = mode, .tool = &tool}));
         ASSERT_TRUE(are_valid(pieces));
         ASSERT_TRUE(same_areas(areas_of(pieces), geos_stamp(shape, tool, mode)));
     }
@@ -159,7 +159,7 @@ TEST(Rounding, AThousandCutsAndBitesKeepTheArea) {
         } else {
             const Shape tool = shape_of({star(random, 9, at, size / 25)});
             for (const double area : geos_stamp(piece, tool, StampMode::intersect)) bitten += area;
-            must(stamp_shape(piece, {.shape = &tool}, parts, workspace));
+            must(stamp_shape(piece, {.tool = &tool}, parts, workspace));
         }
         ASSERT_TRUE(are_valid(parts)) << round;
         pieces.erase(chosen);

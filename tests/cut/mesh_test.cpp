@@ -183,9 +183,8 @@ TEST(Texture, AUnionShowsEachShapesOwn) {
     const Mesh top = quilt(random, 4);
     Mesh below = quilt(random, 4);
     const Shape tool = must(make_shape(below));
-    const StampDef def{.mode = StampMode::unite,
-                       .shape = &tool,
-                       .tool_transform = Transform2d::from({7, 1}, detail::pi / 2)};
+    const StampDef def{
+        .mode = StampMode::unite, .tool = &tool, .tool_transform = Transform2d::from({7, 1}, detail::pi / 2)};
     const Shape both = must(stamp_shape(must(make_shape(top)), def))[0];
     must(transform_mesh(below, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}, {7, 1, 0}}));
     const Mesh mesh = must(triangulate_shape(both));

@@ -14,7 +14,9 @@ void note_fields(Run& run, const Shape& shape) {
     run.note(mass.area, mass.center, mass.inertia);
 }
 
-void note_fields(Run& run, const BoardHit& hit) { run.note(hit.fraction, hit.depth, hit.point, hit.normal); }
+void note_fields(Run& run, const BoardHit& hit) {
+    run.note(hit.found, hit.fraction, hit.depth, hit.point, hit.normal);
+}
 
 namespace {
 
@@ -112,7 +114,7 @@ void stamps(Run& run) {
     const Transform2d aside = Transform2d::from({3, 1}, 2.2, {0.8, -0.6});
     note_pieces(run, must(stamp_shape(shape, {.polygon = scribble})));
     note_pieces(run, must(stamp_shape(
-                         shape, {.mode = StampMode::intersect, .shape = &sprite, .tool_transform = aside})));
+                         shape, {.mode = StampMode::intersect, .tool = &sprite, .tool_transform = aside})));
     const SnippedShapes snipped = must(snip_shapes(shape, sprite, {.second_transform = aside}));
     run.note(snipped.first, snipped.second);
 }
@@ -135,7 +137,7 @@ void board(Run& run) {
     const auto look = [&] {
         for (const BoardRegion& region : world.regions()) run.note(region.polygon, region.offset);
         for (const BoardPiece& piece : world.pieces()) run.note(piece.shape, piece.source, piece.region);
-        run.note(world.outline(), world.rider_position(rider));
+        run.note(world.outline(), must(world.rider_position(rider)));
         for (int probe = 0; probe < 10; ++probe) {
             const Vec2d from = flat_point(run, 16);
             run.note(must(world.cast(from, {}, probe % 2 * 0.4)), must(world.overlap(from, 1.5)),

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -77,11 +76,6 @@ void note_fields(Run& run, const Vector3<T>& v) {
 template <class V>
 void note_fields(Run& run, const BoundsOf<V>& bounds) {
     run.note(bounds.min, bounds.max);
-}
-template <class T>
-void note_fields(Run& run, const std::optional<T>& value) {
-    run.note(value.has_value());
-    if (value) run.note(*value);
 }
 void note_fields(Run& run, const Vec4& v);
 void note_fields(Run& run, const Quat& q);

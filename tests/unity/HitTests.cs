@@ -111,7 +111,7 @@ namespace Sunder.Tests
             floor.detail = 0;
             Mesh dented = MeshOf(floor.gameObject);
             int written = Player.FloatsWritten(dented);
-            Player.Collide(floor, Drop(0, 0).Point, -Vector3.up, Vector3.up * (floor.leastSpeed + 0.25f / floor.depthPerSpeed));
+            Player.Collide(floor, Drop(0, 0).Point, -Vector3.up, Vector3.up * (floor.minSpeed + 0.25f / floor.depthPerSpeed));
             That(MeshOf(floor.gameObject) == dented && Player.FloatsWritten(dented) - written < written / 10, "only the moved vertices written");
             Player.Run();
             Near(pin.transform.position.y, -0.5);

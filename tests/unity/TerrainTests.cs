@@ -173,6 +173,7 @@ namespace Sunder.Tests
             Near(loose[0].GetComponent<MeshCollider>().sharedMesh.bounds.center, MeshOf(loose[0]).bounds.center, 0.1);
             That(Shown(terrain).SelectMany(WorldVertices).All(p => p.y < 9) && ColliderPoints(terrain).Any(), "it gone from the terrain, which can catch it");
 
+            Equal(terrain.Tear(new Vector3(-40, 4, 8), 3, strength: 0.5f).Length, 0);
             GameObject clod = terrain.Tear(new Vector3(-40, 4, 8), 3).Single();
             Near(Volume(clod), 2 * Math.PI * 27 / 3, 12);
             Equal(clod.AddComponent<SliceableMesh>().Slice(new Vector3(-40, 0, 0), Vector3.right).Length, 2);

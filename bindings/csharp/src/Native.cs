@@ -31,7 +31,7 @@ namespace Sunder
     /// <summary>The C interface. Its calls are in Generated/.</summary>
     internal static unsafe partial class Native
     {
-#if SUNDER_STATIC || ((UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR)
+#if SUNDER_C_STATIC || ((UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR)
         const string Library = "__Internal";
 #else
         const string Library = "sunder";

@@ -58,7 +58,7 @@ namespace Sunder
         public EdgeKind GetEdgeKind(int ring, int point) => Native.ShapeEdgeKind(this, ring, point);
 
         public Box2d GetBounds() => Native.ShapeBounds(this);
-        public ShapeMass GetMass() => Native.ShapeMeasure(this);
+        public ShapeMass GetMass() => Native.ShapeMassProperties(this);
         public Location Locate(Vec2d point) => Native.ShapeLocate(this, point);
 
         /// <summary>Fills a mesh, with positions relative to <paramref name="origin"/>. A body wants its centroid.</summary>

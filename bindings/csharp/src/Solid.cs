@@ -35,20 +35,20 @@ namespace Sunder
 
         /// <summary>Returns false for a miss, whose one piece is the solid as it was.</summary>
         /// <param name="sweep">Two or more places of a blade, which bound the plane to the area that it swept.</param>
-        public bool Slice(SliceDef def, SolidPieces pieces, SolidPieceDef finish = default(SolidPieceDef),
+        public bool Slice(SliceDef def, SolidPieces pieces, SolidPieceDef pieceDef = default(SolidPieceDef),
             ReadOnlySpan<Affine> bones = default, ReadOnlySpan<float> morphWeights = default,
             ReadOnlySpan<int> boneParents = default, ReadOnlySpan<Blade> sweep = default)
         {
-            Native.SliceSolid(this, def, sweep, finish, boneParents, bones, morphWeights, pieces);
+            Native.SliceSolid(this, def, sweep, pieceDef, boneParents, bones, morphWeights, pieces);
             return pieces.WasCut;
         }
 
         /// <summary>Breaks the solid into Voronoi cells.</summary>
         /// <param name="sites">Your own sites, in place of those that the definition draws.</param>
-        public void Shatter(ShatterSolidDef def, SolidPieces pieces, SolidPieceDef finish = default(SolidPieceDef),
+        public void Shatter(ShatterSolidDef def, SolidPieces pieces, SolidPieceDef pieceDef = default(SolidPieceDef),
             ReadOnlySpan<Affine> bones = default, ReadOnlySpan<float> morphWeights = default,
             ReadOnlySpan<int> boneParents = default, ReadOnlySpan<Vec3> sites = default, Executor executor = null) =>
-            Native.ShatterSolid(this, def, sites, finish, boneParents, bones, morphWeights, executor, pieces);
+            Native.ShatterSolid(this, def, sites, pieceDef, boneParents, bones, morphWeights, executor, pieces);
 
         /// <summary>Finds a point of this surface, such as an anchor's, among the pieces that were cut from it.</summary>
         public PiecePoint CarryPoint(int triangle, Vec3 barycentrics, SolidPieces pieces,
@@ -133,10 +133,10 @@ namespace Sunder
         /// Moves the blade; the first call only places it. <paramref name="pieces"/> is empty until the sweep has
         /// cleared a section. The other arguments are those of <see cref="Solid.Slice"/>.
         /// </summary>
-        public SwingStep Advance(Solid solid, SwingDef def, SolidPieces pieces, SolidPieceDef finish = default(SolidPieceDef),
+        public SwingStep Advance(Solid solid, SwingDef def, SolidPieces pieces, SolidPieceDef pieceDef = default(SolidPieceDef),
             ReadOnlySpan<Affine> bones = default, ReadOnlySpan<float> morphWeights = default,
             ReadOnlySpan<int> boneParents = default) =>
-            Native.SwingAdvance(this, solid, def, finish, boneParents, bones, morphWeights, pieces);
+            Native.SwingAdvance(this, solid, def, pieceDef, boneParents, bones, morphWeights, pieces);
 
         /// <summary>Forgets where the blade was, as after a teleport.</summary>
         public void Reset() => Native.SwingReset(this);

@@ -77,7 +77,7 @@ namespace Sunder
         public int CountBones() => Native.MeshBoneCount(this);
 
         /// <summary>Of the solid that a closed mesh bounds, at density one.</summary>
-        public MassProperties GetMass() => Native.MeshMeasure(this);
+        public MassProperties GetMass() => Native.MeshMassProperties(this);
 
         /// <summary>Moves the vertices with their normals, tangents and morphs. A mirror also reverses the triangles.</summary>
         public void Transform(Affine transform) => Native.TransformMesh(this, transform);

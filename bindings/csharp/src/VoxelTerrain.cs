@@ -36,7 +36,7 @@ namespace Sunder
         public TerrainSnapshot Snapshot => Lend(0, Native.TerrainCurrentSnapshot(this), owner => new TerrainSnapshot(owner));
 
         /// <summary>To query, or to add to a scene. It follows each change at once, and goes with the terrain.</summary>
-        public Body Body => body != null && !body.IsClosed ? body : body = new Body(Native.MakeTerrainBody(this));
+        public Body Body => body != null && !body.IsClosed ? body : body = new Body(Native.TerrainBody(this));
 
         /// <summary>Replaces the first entries, up to 256. This is not part of the history.</summary>
         public void SetPalette(ReadOnlySpan<PaletteEntry> palette) => Native.TerrainSetPalette(this, palette);

@@ -13,7 +13,7 @@ scene.add(planet);
 
 const balls = [makeProjectile({ position: { x: 0, y: 4, z: 0 }, radius: 0.1 })];
 for (let frame = 0; frame < 60; ++frame) {
-    for (const { hit, speed } of scene.step(balls, { seconds: 1 / 60 })) {
+    for (const { hit, speed } of scene.stepProjectiles(balls, { seconds: 1 / 60 })) {
         const direction = new THREE.Vector3().copy(hit.normal).negate();
         drawn.update(hit.body.dent({ center: hit.point, direction, radius: 0.8, depth: 0.03 * speed }));
     }

@@ -21,8 +21,8 @@ export type {
 
 // Meshes
 export type { Channel, Mesh, MeshChanges, MeshDef, Morph } from './mesh-data.js';
-export { computeNormals, convexHull, diagnoseMesh, makeMesh, meshBounds, meshMass, poseMesh } from './mesh.js';
-export { splitMesh, transformMesh, type MeshSide } from './mesh.js';
+export { computeNormals, convexHull, diagnoseMesh, makeMesh, meshBoneCount, meshBounds, meshMass } from './mesh.js';
+export { poseMesh, splitMesh, transformMesh, type MeshSide } from './mesh.js';
 export * from './primitives.js';
 export type { Flaw, FlawKind, MassProperties, MeshDiagnosis, Pose, SplitMeshDef, SplitMode, Submesh } from './c.js';
 
@@ -47,7 +47,7 @@ export type { Anchor, AnchorPlace, CastDef, ClosestDef, DentDef, Falloff, Hit, O
 export type { Range, ScrapeDef, StepDef } from './c.js';
 
 // Terrain
-export { describeVox, readEdits, Terrain, writeEdit, type Debris, type TerrainField } from './terrain.js';
+export { describeVox, readEdits, Terrain, writeEdit, type Debris, type DistanceField } from './terrain.js';
 export type { TerrainSnapshot, TerrainView } from './terrain-view.js';
 export * from './terrain-mesher.js';
 export type { BrushShape, DetachDef, EditKind, EditReport, HeightMap, PaletteEntry, RemeshDef, SaveKind } from './c.js';

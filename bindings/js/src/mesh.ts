@@ -42,8 +42,14 @@ export function meshBounds(mesh: MeshDef): c.Bounds {
     return call(() => get(c.Bounds, (out) => wasm.sunder_mesh_bounds(putMesh(mesh), out)));
 }
 
+/** The fewest matrices that a pose can have. */
+export function meshBoneCount(mesh: MeshDef): number {
+    return call(() => get(u32, (out) => wasm.sunder_mesh_bone_count(putMesh(mesh), out)));
+}
+
+/** Of the solid that a closed mesh bounds, at density one. */
 export function meshMass(mesh: MeshDef): c.MassProperties {
-    return call(() => get(c.MassProperties, (out) => wasm.sunder_mesh_measure(putMesh(mesh), out)));
+    return call(() => get(c.MassProperties, (out) => wasm.sunder_mesh_mass_properties(putMesh(mesh), out)));
 }
 
 /** Says what is wrong with a mesh, and where. None of it prevents a cut. */

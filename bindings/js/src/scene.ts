@@ -84,7 +84,7 @@ export class Scene extends Hittable {
     }
 
     /** Moves projectiles, giving each a new `position` and `velocity`. The impacts come by projectile, then by time. */
-    step(projectiles: readonly Projectile[], def: c.StepDef = {}): Impact[] {
+    stepProjectiles(projectiles: readonly Projectile[], def: c.StepDef = {}): Impact[] {
         return this.query(() => {
             const { size } = c.Projectile;
             const { at, count } = listOf(c.Projectile).put(projectiles, 'projectiles');
@@ -104,7 +104,7 @@ export class Scene extends Hittable {
      * Slides a character along whatever is in the way of `move`, which includes gravity or a jump.
      * Call it after the frame's bodies have moved. Returns the contacts in the order met.
      */
-    move(character: Character, move: c.Vec3): c.Hit[] {
+    moveCharacter(character: Character, move: c.Vec3): c.Hit[] {
         return this.query(() => {
             const at = put(c.Character, character, 'character');
             const contacts = getHits((hits, count) =>

@@ -106,7 +106,7 @@ export class Shape extends NativeObject {
     }
 
     getMass(): c.ShapeMass {
-        return call(() => get(c.ShapeMass, (out) => wasm.sunder_shape_measure(this.pointer, out)));
+        return call(() => get(c.ShapeMass, (out) => wasm.sunder_shape_mass_properties(this.pointer, out)));
     }
 
     locate(point: c.Vec2d): c.Location {

@@ -86,16 +86,7 @@ export class Solid extends NativeObject {
     slice(def: SliceDef): SolidPieces {
         return call(() => {
             const options = put(c.SliceDef, def, 'def');
-            check(
-                wasm.sunder_slice_solid(
-                    this.pointer,
-                    options,
-                    putFinish(def),
-                    putPose(def),
-                    solidPieces(),
-                    workspace(),
-                ),
-            );
+            check(wasm.sunder_slice_solid(this.pointer, options, ...putCut(def), solidPieces(), workspace()));
             return takePieces(this, def);
         });
     }
@@ -104,17 +95,7 @@ export class Solid extends NativeObject {
     shatter(def: ShatterSolidDef = {}): SolidPieces {
         return call(() => {
             const options = put(c.ShatterSolidDef, def, 'def');
-            check(
-                wasm.sunder_shatter_solid(
-                    this.pointer,
-                    options,
-                    putFinish(def),
-                    putPose(def),
-                    0,
-                    solidPieces(),
-                    workspace(),
-                ),
-            );
+            check(wasm.sunder_shatter_solid(this.pointer, options, ...putCut(def), 0, solidPieces(), workspace()));
             return takePieces(this, def);
         });
     }
@@ -134,7 +115,7 @@ export class Swing extends NativeObject {
     advance(solid: Solid, def: SwingDef): SwingStep {
         return call(() => {
             const target = need(solid, Solid, 'solid', 'a Solid').pointer;
-            const options = [put(c.SwingDef, def, 'def'), putFinish(def), putPose(def)] as const;
+            const options = [put(c.SwingDef, def, 'def'), ...putCut(def)] as const;
             const step = get(c.SwingStep, (out) =>
                 wasm.sunder_swing_advance(this.pointer, target, ...options, solidPieces(), workspace(), out),
             );
@@ -148,8 +129,8 @@ export class Swing extends NativeObject {
     }
 }
 
-function putFinish({ pieces }: SolidCutDef): number {
-    return pieces === undefined ? 0 : put(c.SolidPieceDef, pieces, 'pieces');
+function putCut(def: SolidCutDef): [pieceDef: number, pose: number] {
+    return [def.pieces === undefined ? 0 : put(c.SolidPieceDef, def.pieces, 'pieces'), putPose(def)];
 }
 
 function putPose({ pose }: SolidCutDef): number {

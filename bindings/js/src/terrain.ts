@@ -7,7 +7,7 @@ import { call, check, defer, field, shared, wasm, workspace } from './runtime.js
 import { TerrainView } from './terrain-view.js';
 
 /** A terrain from a function. */
-export interface TerrainField {
+export interface DistanceField {
     /** The first and the last voxel to sample. */
     voxels: c.Bounds3i;
     /** From a point to the surface, in terrain space, and negative inside. */
@@ -82,7 +82,7 @@ export class Terrain extends TerrainView {
     }
 
     /** Samples a field at the centre of each voxel of a box. What the field throws comes out of this call. */
-    static fromField(source: TerrainField, def: c.TerrainDef = {}): Terrain {
+    static fromField(source: DistanceField, def: c.TerrainDef = {}): Terrain {
         const made = make((out) => {
             const voxels = put(c.Bounds3i, source.voxels, 'voxels');
             const options = [number(source.maxSlope ?? 0, 'maxSlope'), putDef(def)] as const;
@@ -177,7 +177,7 @@ export class Terrain extends TerrainView {
 
     /** @internal */
     protected makeBody(out: number): number {
-        return wasm.sunder_make_terrain_body(this.pointer, out);
+        return wasm.sunder_terrain_body(this.pointer, out);
     }
 }
 
@@ -224,7 +224,7 @@ function putFile(file: Bytes): [at: number, size: number] {
 }
 
 /** No exception may pass through the core, so the first is kept in the array that this returns. */
-function beginSampling(source: TerrainField): unknown[] {
+function beginSampling(source: DistanceField): unknown[] {
     const thrown: unknown[] = [];
     const outer = field.sample;
     defer(() => (field.sample = outer));

@@ -89,12 +89,12 @@ test('a projectile bounces, sleeps, and wakes when its floor goes', () => {
     const [floor, shooter] = [addFloor(scene), addFloor(scene, 2)];
     const start = v(0, 3);
     const ball = sunder.makeProjectile({ position: start, radius: 0.25, shooter });
-    const impacts = Array.from({ length: 400 }, () => scene.step([ball])).flat();
+    const impacts = Array.from({ length: 400 }, () => scene.stepProjectiles([ball])).flat();
     expect(impacts[0].hit.body).toBe(floor);
     expect(impacts[0].speed).toBeCloseTo(Math.sqrt(2 * 9.81 * 2.75), 0);
     expect([ball.asleep, ball.position.y, start.y]).toEqual([true, expect.closeTo(0.25), 3]);
     scene.remove(floor);
-    scene.step([ball], { seconds: 0.1 });
+    scene.stepProjectiles([ball], { seconds: 0.1 });
     expect([ball.asleep, ball.velocity.y < 0]).toEqual([false, true]);
 
     expectNear(sunder.bounce(v(1, -4), v(0, 1), { restitution: 0.25, friction: 0 }), v(1, 1));
@@ -104,17 +104,17 @@ test('a character lands, is carried, and falls when its ground is disposed of', 
     const scene = new Scene();
     const floor = addFloor(scene);
     const player = sunder.makeCharacter({ position: v(0, 2) });
-    expect(scene.move(player, v(0, -3))[0].body).toBe(floor);
+    expect(scene.moveCharacter(player, v(0, -3))[0].body).toBe(floor);
     expect(player.ground.body).toBe(floor);
     expectNear(player.position, v(0, 0.9), 0.02);
 
     scene.nextFrame();
     floor.moveTo(transformFrom(v(1, -0.5)));
-    scene.move(player, v(0, -0.1));
+    scene.moveCharacter(player, v(0, -0.1));
     expectNear(player.position, v(1, 0.9), 0.02);
 
     floor.dispose();
-    scene.move(player, v(0, -1));
+    scene.moveCharacter(player, v(0, -1));
     expect([player.ground, player.position.y < 0]).toEqual([null, true]);
 });
 

@@ -51,7 +51,7 @@ test.each([
     ['Solid', () => new sunder.Solid(box), (solid) => solid.shatter()],
     ['Swing', () => new sunder.Swing(), (swing) => swing.reset()],
     ['Body', () => new sunder.Body(box), (body) => body.cast(down())],
-    ['Scene', () => new sunder.Scene(), (scene) => scene.step([])],
+    ['Scene', () => new sunder.Scene(), (scene) => scene.stepProjectiles([])],
     ['Terrain', () => makeGround(), (terrain) => terrain.voxelSize],
     ['Terrain', () => makeGround(), (terrain) => terrain.body],
     ['TerrainSnapshot', () => makeGround().snapshot(), (snapshot) => makeGround().restore(snapshot)],

@@ -49,7 +49,7 @@ namespace Sunder.Unity
         float[] MorphWeights => drawn.Rig?.MorphWeights;
         bool KeepsLargest => drawn.Rig != null && keepAnimating;
 
-        SolidPieceDef Finish => new SolidPieceDef
+        SolidPieceDef PieceDef => new SolidPieceDef
         {
             CapMaterial = capSubmesh,
             CapUvScale = capUvScale,
@@ -63,7 +63,7 @@ namespace Sunder.Unity
             if (!Prepare()) return Array.Empty<GameObject>();
             Vector3 localNormal = transform.localToWorldMatrix.transpose.MultiplyVector(normal);
             var def = new SliceDef { Plane = new CutPlane(ToLocal(point), localNormal.ToSunder()), Split = split };
-            solid.Slice(def, Output, Finish, Bones, MorphWeights);
+            solid.Slice(def, Output, PieceDef, Bones, MorphWeights);
             return BreakUp();
         }
 
@@ -73,7 +73,7 @@ namespace Sunder.Unity
             if (!Prepare()) return Array.Empty<GameObject>();
             if (swing == null) swing = new Swing();
             var def = new SwingDef { Blade = new Blade(ToLocal(hilt), ToLocal(tip)), Split = split };
-            swing.Advance(solid, def, Output, Finish, Bones, MorphWeights);
+            swing.Advance(solid, def, Output, PieceDef, Bones, MorphWeights);
             return BreakUp();
         }
 
@@ -86,7 +86,7 @@ namespace Sunder.Unity
             if (!Prepare()) return Array.Empty<GameObject>();
             var def = new ShatterSolidDef { Count = count, Seed = unchecked((ulong)seed) };
             if (impact.HasValue) def.Impact = ToLocal(impact.Value);
-            solid.Shatter(def, Output, Finish, Bones, MorphWeights, executor: Workers.Executor);
+            solid.Shatter(def, Output, PieceDef, Bones, MorphWeights, executor: Workers.Executor);
             return BreakUp();
         }
 

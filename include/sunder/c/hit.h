@@ -144,7 +144,7 @@ SUNDER_API sunder_status sunder_scene_overlap_all(const sunder_scene* scene, con
 SUNDER_API sunder_status sunder_scene_closest_point(const sunder_scene* scene, const sunder_closest_def* def,
                                                     sunder_hit* out_hit);
 
-/// One hit for each definition. The definitions lie `stride` bytes apart.
+/// One hit for each definition. The definitions lie `stride` bytes apart, or with 0 have no gaps.
 SUNDER_API sunder_status sunder_scene_cast_batch(const sunder_scene* scene, const sunder_cast_def* defs,
                                                  size_t stride, uint32_t def_count,
                                                  const sunder_executor* optional_executor,

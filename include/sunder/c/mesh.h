@@ -131,7 +131,8 @@ typedef struct sunder_mass_properties {
     sunder_vec3d principal_inertia;
     sunder_quat principal_rotation;
 } sunder_mass_properties;
-SUNDER_API sunder_status sunder_mesh_measure(const sunder_mesh* mesh, sunder_mass_properties* out_mass);
+SUNDER_API sunder_status sunder_mesh_mass_properties(const sunder_mesh* mesh,
+                                                     sunder_mass_properties* out_mass);
 
 /// Fills `hull` with a convex collider of at least 4 triangles (Unity takes 255), or none if it is flat.
 SUNDER_API sunder_status sunder_convex_hull(const sunder_vec3* points, uint32_t point_count,

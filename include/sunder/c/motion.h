@@ -42,7 +42,8 @@ typedef struct sunder_step_def {
 } sunder_step_def;
 SUNDER_API sunder_status sunder_step_def_init(sunder_step_def* def, size_t size);
 
-/// Moves projectiles that lie `stride` bytes apart. The impacts come by projectile, then by time.
+/// Moves projectiles that lie `stride` bytes apart (0 for no gaps). The impacts come by projectile, then
+/// by time.
 SUNDER_API sunder_status sunder_step_projectiles(const sunder_scene* scene, sunder_projectile* projectiles,
                                                  size_t stride, uint32_t projectile_count,
                                                  const sunder_step_def* optional_def,

@@ -87,7 +87,7 @@ typedef struct sunder_shape_mass {
     sunder_vec2d center;  ///< The centroid.
     double inertia;       ///< About the centroid.
 } sunder_shape_mass;
-SUNDER_API sunder_status sunder_shape_measure(const sunder_shape* shape, sunder_shape_mass* out_mass);
+SUNDER_API sunder_status sunder_shape_mass_properties(const sunder_shape* shape, sunder_shape_mass* out_mass);
 
 /// Fills `mesh` with triangles whose positions are relative to `origin`. A body wants its centroid.
 SUNDER_API sunder_status sunder_triangulate_shape(const sunder_shape* shape, const sunder_vec2d* origin,

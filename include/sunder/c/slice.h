@@ -153,7 +153,7 @@ typedef struct sunder_slice_def {
 } sunder_slice_def;
 SUNDER_API sunder_status sunder_slice_def_init(sunder_slice_def* def, size_t size);
 SUNDER_API sunder_status sunder_slice_solid(const sunder_solid* solid, const sunder_slice_def* def,
-                                            const sunder_solid_piece_def* optional_finish,
+                                            const sunder_solid_piece_def* optional_piece_def,
                                             const sunder_pose* optional_pose, sunder_solid_pieces* pieces,
                                             sunder_workspace* workspace);
 
@@ -172,7 +172,7 @@ typedef struct sunder_shatter_solid_def {
 SUNDER_API sunder_status sunder_shatter_solid_def_init(sunder_shatter_solid_def* def, size_t size);
 SUNDER_API sunder_status sunder_shatter_solid(const sunder_solid* solid,
                                               const sunder_shatter_solid_def* optional_def,
-                                              const sunder_solid_piece_def* optional_finish,
+                                              const sunder_solid_piece_def* optional_piece_def,
                                               const sunder_pose* optional_pose,
                                               const sunder_executor* optional_executor,
                                               sunder_solid_pieces* pieces, sunder_workspace* workspace);
@@ -215,6 +215,6 @@ typedef struct sunder_swing_step {
 /// Moves the blade; the first call only places it. `pieces` is empty until the sweep clears a section.
 SUNDER_API sunder_status sunder_swing_advance(sunder_swing* swing, const sunder_solid* solid,
                                               const sunder_swing_def* def,
-                                              const sunder_solid_piece_def* optional_finish,
+                                              const sunder_solid_piece_def* optional_piece_def,
                                               const sunder_pose* optional_pose, sunder_solid_pieces* pieces,
                                               sunder_workspace* workspace, sunder_swing_step* out_step);

@@ -123,7 +123,7 @@ SUNDER_API sunder_status sunder_edit_terrain(sunder_terrain* terrain, const sund
 SUNDER_API sunder_status sunder_write_edit(const sunder_terrain_edit* edit, sunder_workspace* workspace,
                                            const uint8_t** out_record, size_t* out_size);
 /// Reads any number of records, and gives that number. It writes as many as fit into `edits`, whose
-/// elements are `stride` bytes apart and have been through `sunder_terrain_edit_init`.
+/// elements are `stride` bytes apart (0 for no gaps) and have been through `sunder_terrain_edit_init`.
 SUNDER_API sunder_status sunder_read_edits(const uint8_t* records, size_t records_size,
                                            sunder_terrain_edit* edits, size_t stride, uint32_t edit_count,
                                            uint32_t* out_total);
@@ -184,8 +184,9 @@ SUNDER_API sunder_status sunder_terrain_detach(sunder_terrain* terrain, const su
 SUNDER_API sunder_status sunder_terrain_tear(sunder_terrain* terrain, const sunder_terrain_edit* dig,
                                              uint32_t hull_triangles, sunder_debris_list* debris);
 
-/// A body that follows the terrain's edits, and needs no collider. An edit needs its scene to itself.
-SUNDER_API sunder_status sunder_make_terrain_body(sunder_terrain* terrain, sunder_body** out_body);
+/// A new handle to the terrain's one body, which follows its edits and needs no collider. An edit needs
+/// that body's scene to itself.
+SUNDER_API sunder_status sunder_terrain_body(sunder_terrain* terrain, sunder_body** out_body);
 /// A body that stays as the snapshot is, for other threads to query while the terrain is edited.
 SUNDER_API sunder_status sunder_make_snapshot_body(const sunder_terrain_snapshot* snapshot,
                                                    sunder_body** out_body);

@@ -22,7 +22,7 @@ SUNDER_API sunder_status sunder_mesh_terrain(const sunder_terrain_snapshot* snap
 /// host gives that thread the mesher and a clone of a snapshot, and goes on editing.
 typedef struct sunder_terrain_mesher sunder_terrain_mesher;
 
-/// How a mesher divides a terrain.
+/// How a mesher divides a terrain. A value out of range fails at the first update.
 typedef struct sunder_terrain_mesher_def {
     uint32_t struct_size;
     uint32_t group_size;  ///< The side of a group, in chunks of 16 voxels: from 1, the default, to 64.

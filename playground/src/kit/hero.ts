@@ -79,7 +79,7 @@ export class Hero {
         if (this.ground && this.rising <= 0) this.rising = jump ? JUMP_SPEED : 0;
         velocity.y = this.rising -= GRAVITY * STEP;
 
-        const contacts = this.scene.move(this.character, velocity.clone().multiplyScalar(STEP));
+        const contacts = this.scene.moveCharacter(this.character, velocity.clone().multiplyScalar(STEP));
         if (contacts.some(({ normal }) => normal.y < -0.7)) this.rising = Math.min(this.rising, 0);
         this.position.copy(this.character.position);
         this.animate(walk.length());

@@ -55,7 +55,7 @@ export class Balls {
     }
 
     step(): Impact[] {
-        const impacts = this.scene.step(this.projectiles, { seconds: STEP, gravity: GRAVITY });
+        const impacts = this.scene.stepProjectiles(this.projectiles, { seconds: STEP, gravity: GRAVITY });
         this.projectiles.forEach(({ position }, index) => this.object.children[index].position.copy(position));
         return impacts;
     }

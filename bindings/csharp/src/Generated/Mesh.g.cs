@@ -439,14 +439,14 @@ namespace Sunder
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ErrorCode sunder_mesh_measure(IntPtr mesh, MassProperties* out_mass);
+        internal static extern ErrorCode sunder_mesh_mass_properties(IntPtr mesh, MassProperties* out_mass);
 
-        internal static MassProperties MeshMeasure(TriangleMesh mesh)
+        internal static MassProperties MeshMassProperties(TriangleMesh mesh)
         {
             using (var meshLease = Lease.Read(mesh, nameof(mesh)))
             {
                 MassProperties result;
-                Check(sunder_mesh_measure(meshLease.Pointer, &result));
+                Check(sunder_mesh_mass_properties(meshLease.Pointer, &result));
                 return result;
             }
         }

@@ -416,14 +416,14 @@ namespace Sunder
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ErrorCode sunder_shape_measure(IntPtr shape, ShapeMass* out_mass);
+        internal static extern ErrorCode sunder_shape_mass_properties(IntPtr shape, ShapeMass* out_mass);
 
-        internal static ShapeMass ShapeMeasure(Shape shape)
+        internal static ShapeMass ShapeMassProperties(Shape shape)
         {
             using (var shapeLease = Lease.Read(shape, nameof(shape)))
             {
                 ShapeMass result;
-                Check(sunder_shape_measure(shapeLease.Pointer, &result));
+                Check(sunder_shape_mass_properties(shapeLease.Pointer, &result));
                 return result;
             }
         }

@@ -634,9 +634,9 @@ namespace Sunder
         internal static extern ErrorCode sunder_slice_def_init(SliceDef* def, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ErrorCode sunder_slice_solid(IntPtr solid, SliceDef* def, SolidPieceDef* optional_finish, PoseView* optional_pose, IntPtr pieces, IntPtr workspace);
+        internal static extern ErrorCode sunder_slice_solid(IntPtr solid, SliceDef* def, SolidPieceDef* optional_piece_def, PoseView* optional_pose, IntPtr pieces, IntPtr workspace);
 
-        internal static void SliceSolid(Solid solid, SliceDef def, ReadOnlySpan<Blade> sweep, SolidPieceDef finish, ReadOnlySpan<int> boneParents, ReadOnlySpan<Affine> bones, ReadOnlySpan<float> morphWeights, SolidPieces pieces)
+        internal static void SliceSolid(Solid solid, SliceDef def, ReadOnlySpan<Blade> sweep, SolidPieceDef pieceDef, ReadOnlySpan<int> boneParents, ReadOnlySpan<Affine> bones, ReadOnlySpan<float> morphWeights, SolidPieces pieces)
         {
             using (var solidLease = Lease.Read(solid, nameof(solid)))
             fixed (Blade* sweepData = &MemoryMarshal.GetReference(sweep))
@@ -649,15 +649,15 @@ namespace Sunder
                 def.Prepare();
                 def.sweep = sweepData;
                 def.sweepCount = sweep.Length;
-                finish.Prepare();
-                finish.boneParents = boneParentsData;
-                finish.boneParentCount = boneParents.Length;
+                pieceDef.Prepare();
+                pieceDef.boneParents = boneParentsData;
+                pieceDef.boneParentCount = boneParents.Length;
                 PoseView pose;
                 pose.bones = bonesData;
                 pose.boneCount = bones.Length;
                 pose.morphWeights = morphWeightsData;
                 pose.morphWeightCount = morphWeights.Length;
-                Check(sunder_slice_solid(solidLease.Pointer, &def, &finish, &pose, piecesLease.Pointer, workspaceLease.Pointer));
+                Check(sunder_slice_solid(solidLease.Pointer, &def, &pieceDef, &pose, piecesLease.Pointer, workspaceLease.Pointer));
             }
         }
 
@@ -665,9 +665,9 @@ namespace Sunder
         internal static extern ErrorCode sunder_shatter_solid_def_init(ShatterSolidDef* def, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ErrorCode sunder_shatter_solid(IntPtr solid, ShatterSolidDef* optional_def, SolidPieceDef* optional_finish, PoseView* optional_pose, IntPtr optional_executor, IntPtr pieces, IntPtr workspace);
+        internal static extern ErrorCode sunder_shatter_solid(IntPtr solid, ShatterSolidDef* optional_def, SolidPieceDef* optional_piece_def, PoseView* optional_pose, IntPtr optional_executor, IntPtr pieces, IntPtr workspace);
 
-        internal static void ShatterSolid(Solid solid, ShatterSolidDef def, ReadOnlySpan<Vec3> sites, SolidPieceDef finish, ReadOnlySpan<int> boneParents, ReadOnlySpan<Affine> bones, ReadOnlySpan<float> morphWeights, Executor executor, SolidPieces pieces)
+        internal static void ShatterSolid(Solid solid, ShatterSolidDef def, ReadOnlySpan<Vec3> sites, SolidPieceDef pieceDef, ReadOnlySpan<int> boneParents, ReadOnlySpan<Affine> bones, ReadOnlySpan<float> morphWeights, Executor executor, SolidPieces pieces)
         {
             using (var solidLease = Lease.Read(solid, nameof(solid)))
             fixed (Vec3* sitesData = &MemoryMarshal.GetReference(sites))
@@ -681,15 +681,15 @@ namespace Sunder
                 def.Prepare();
                 def.sites = sitesData;
                 def.siteCount = sites.Length;
-                finish.Prepare();
-                finish.boneParents = boneParentsData;
-                finish.boneParentCount = boneParents.Length;
+                pieceDef.Prepare();
+                pieceDef.boneParents = boneParentsData;
+                pieceDef.boneParentCount = boneParents.Length;
                 PoseView pose;
                 pose.bones = bonesData;
                 pose.boneCount = bones.Length;
                 pose.morphWeights = morphWeightsData;
                 pose.morphWeightCount = morphWeights.Length;
-                Check(sunder_shatter_solid(solidLease.Pointer, &def, &finish, &pose, executorLease.Pointer, piecesLease.Pointer, workspaceLease.Pointer));
+                Check(sunder_shatter_solid(solidLease.Pointer, &def, &pieceDef, &pose, executorLease.Pointer, piecesLease.Pointer, workspaceLease.Pointer));
             }
         }
 
@@ -742,9 +742,9 @@ namespace Sunder
         internal static extern ErrorCode sunder_swing_def_init(SwingDef* def, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ErrorCode sunder_swing_advance(IntPtr swing, IntPtr solid, SwingDef* def, SolidPieceDef* optional_finish, PoseView* optional_pose, IntPtr pieces, IntPtr workspace, SwingStep* out_step);
+        internal static extern ErrorCode sunder_swing_advance(IntPtr swing, IntPtr solid, SwingDef* def, SolidPieceDef* optional_piece_def, PoseView* optional_pose, IntPtr pieces, IntPtr workspace, SwingStep* out_step);
 
-        internal static SwingStep SwingAdvance(Swing swing, Solid solid, SwingDef def, SolidPieceDef finish, ReadOnlySpan<int> boneParents, ReadOnlySpan<Affine> bones, ReadOnlySpan<float> morphWeights, SolidPieces pieces)
+        internal static SwingStep SwingAdvance(Swing swing, Solid solid, SwingDef def, SolidPieceDef pieceDef, ReadOnlySpan<int> boneParents, ReadOnlySpan<Affine> bones, ReadOnlySpan<float> morphWeights, SolidPieces pieces)
         {
             using (var swingLease = Lease.Write(swing, nameof(swing)))
             using (var solidLease = Lease.Read(solid, nameof(solid)))
@@ -755,16 +755,16 @@ namespace Sunder
             using (var workspaceLease = Lease.Read(Workspace.Current, null))
             {
                 def.Prepare();
-                finish.Prepare();
-                finish.boneParents = boneParentsData;
-                finish.boneParentCount = boneParents.Length;
+                pieceDef.Prepare();
+                pieceDef.boneParents = boneParentsData;
+                pieceDef.boneParentCount = boneParents.Length;
                 PoseView pose;
                 pose.bones = bonesData;
                 pose.boneCount = bones.Length;
                 pose.morphWeights = morphWeightsData;
                 pose.morphWeightCount = morphWeights.Length;
                 SwingStep result;
-                Check(sunder_swing_advance(swingLease.Pointer, solidLease.Pointer, &def, &finish, &pose, piecesLease.Pointer, workspaceLease.Pointer, &result));
+                Check(sunder_swing_advance(swingLease.Pointer, solidLease.Pointer, &def, &pieceDef, &pose, piecesLease.Pointer, workspaceLease.Pointer, &result));
                 return result;
             }
         }

@@ -646,14 +646,14 @@ namespace Sunder
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ErrorCode sunder_make_terrain_body(IntPtr terrain, IntPtr* out_body);
+        internal static extern ErrorCode sunder_terrain_body(IntPtr terrain, IntPtr* out_body);
 
-        internal static IntPtr MakeTerrainBody(VoxelTerrain terrain)
+        internal static IntPtr TerrainBody(VoxelTerrain terrain)
         {
             using (var terrainLease = Lease.Write(terrain, nameof(terrain)))
             {
                 IntPtr result;
-                Check(sunder_make_terrain_body(terrainLease.Pointer, &result));
+                Check(sunder_terrain_body(terrainLease.Pointer, &result));
                 return result;
             }
         }

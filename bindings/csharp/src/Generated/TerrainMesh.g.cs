@@ -51,7 +51,7 @@ namespace Sunder
         }
     }
 
-    /// <summary>How a mesher divides a terrain.</summary>
+    /// <summary>How a mesher divides a terrain. A value out of range fails at the first update.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TerrainMesherDef
     {

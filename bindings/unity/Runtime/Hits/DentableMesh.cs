@@ -21,7 +21,7 @@ namespace Sunder.Unity
         [Tooltip("Projectiles and collisions dent this deep for each unit of speed above the least. 0 turns that off."), Min(0)]
         public float depthPerSpeed = 0.005f;
 
-        [Min(0)] public float leastSpeed = 2;
+        [Min(0)] public float minSpeed = 2;
         [Min(0.001f)] public float impactRadius = 0.2f;
 
         [Tooltip("Gives the dented mesh to this object's MeshCollider, which Unity then cooks on the main thread.")]
@@ -65,7 +65,7 @@ namespace Sunder.Unity
             copy.maxDepth = maxDepth;
             copy.detail = detail;
             copy.depthPerSpeed = depthPerSpeed;
-            copy.leastSpeed = leastSpeed;
+            copy.minSpeed = minSpeed;
             copy.impactRadius = impactRadius;
             copy.onImpact = onImpact;
             copy.onDented = onDented;
@@ -81,7 +81,7 @@ namespace Sunder.Unity
 
         void Absorb(Vector3 point, Vector3 direction, float speed)
         {
-            float depth = (speed - leastSpeed) * depthPerSpeed;
+            float depth = (speed - minSpeed) * depthPerSpeed;
             if (depth > 0) Dent(point, direction, impactRadius, Mathf.Min(depth, maxDepth));
         }
 

@@ -124,9 +124,10 @@ namespace Sunder.Unity
         }
 
         /// <summary>Lifts a ball out as debris, and returns it with whatever that cuts loose.</summary>
-        public GameObject[] Tear(Vector3 center, float radius)
+        public GameObject[] Tear(Vector3 center, float radius, float strength = 1)
         {
             TerrainEdit dig = Brush(EditKind.Dig, center, radius);
+            dig.Strength = strength;
             Voxels.Tear(dig, Output);
             var made = new List<GameObject>(MakeDebris());
             Vec3 reach = Vec3.One * (dig.Radius + voxels.Snapshot.VoxelSize);
