@@ -70,7 +70,7 @@ test('a box has the mass of its closed form', () => {
 
 test('normals, poses, hulls and diagnoses', () => {
     expect([...sunder.computeNormals(triangle).normals]).toEqual([0, 0, 1, 0, 0, 1, 0, 0, 1]);
-    expect([box, makeLimb()].map((mesh) => sunder.meshBoneCount(mesh))).toEqual([0, 2]);
+    expect([triangle, makeLimb()].map((mesh) => sunder.meshBoneCount(mesh))).toEqual([0, 2]);
     expect(sunder.meshBounds(sunder.poseMesh(makeLimb(), shifted(2))).max.x).toBeCloseTo(2.25);
 
     const points = [v(), v(1), v(0, 1), v(0, 0, 1), v(0.1, 0.1, 0.1)];
