@@ -89,8 +89,8 @@ void ThreadExecutor::run(std::uint32_t count, Job job) {
 
 std::string find_asset(const std::string& name) {
     const char* const folder = std::getenv("SUNDER_ASSETS");
-    const std::string path =
-        (folder != nullptr ? folder : SUNDER_SOURCE_DIR "/../shared/data") + ('/' + name);
+    if (folder == nullptr) return "";
+    const std::string path = folder + ('/' + name);
     return std::filesystem::exists(path) ? path : "";
 }
 
