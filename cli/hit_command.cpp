@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "command.h"
 #include "input.h"
 #include "sunder/body.h"
@@ -13,6 +15,40 @@ struct Shot {
     std::string source;  ///< What to blame if it is refused.
 };
 
+/// A row that starts with a spreadsheet's error, such as #N/A or #DIV/0!, only looks like a comment.
+bool is_comment(std::string_view line) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t\""), line.size()));
+    const std::string_view word = line.substr(0, line.find_first_of(",;\t\" "));
+    const bool in_row = word.size() < line.size() && line[word.size()] != ' ';
+    return word.starts_with('#') &&
+           !(in_row && (word == "#N/A" || word.ends_with('!') || word.ends_with('?')));
+}
+
+/// Takes off what a spreadsheet adds: quotes, empty cells at the end, and semicolons with decimal commas.
+std::string plain_row(std::string_view line, const std::string& source) {
+    const auto is_digit = [&](std::size_t at) {
+        return at < line.size() && line[at] >= '0' && line[at] <= '9';
+    };
+    const bool semicolons = line.find(';') != std::string_view::npos;
+    const bool tabs = std::ranges::count(line.substr(0, line.find_last_not_of(" \t")), '\t') >= 5;
+    std::string row;
+    bool quoted = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const char letter = line[at];
+        if (letter == '"') {
+            quoted = !quoted;
+        } else if (letter == ',' && semicolons) {
+            row += '.';
+        } else if (letter == ',' && (quoted || (tabs && is_digit(at + 1)))) {
+            fail(source, "a cell has a comma in it; write numbers as 1200.5");
+        } else {
+            row += letter == ';' ? ',' : letter;
+        }
+    }
+    row.erase(row.find_last_not_of(", \t") + 1);
+    return row;
+}
+
 std::vector<Shot> shots_in_file(const std::string& path) {
     const std::string text = must(io::read_text_file(path), path);
     std::vector<Shot> shots;
@@ -21,10 +57,10 @@ std::vector<Shot> shots_in_file(const std::string& path) {
         const std::string_view line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         const std::string source = fmt::format("{}, line {}", path, ++line_number);
-        const std::size_t start = line.find_first_not_of(" \t");
-        if (start == std::string_view::npos || line[start] == '#') continue;
+        const std::string row = is_comment(line) ? "" : plain_row(line, source);
+        if (row.empty()) continue;
 
-        const std::vector<double> n = must(parse_numbers(line), source);
+        const std::vector<double> n = must(parse_numbers(row), source);
         if (n.size() != 6 && n.size() != 7) fail(source, "expected x,y,z,x,y,z,radius");
         shots.push_back({{.from = Vec3d{n[0], n[1], n[2]}.as<float>(),
                           .to = Vec3d{n[3], n[4], n[5]}.as<float>(),

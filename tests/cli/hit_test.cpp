@@ -35,6 +35,21 @@ TEST_F(HitCommand, AnswersEachLineOfAFile) {
     EXPECT_FALSE(answers[1].flag("hit"));
 }
 
+TEST_F(HitCommand, ReadsQueriesAsSpreadsheetsSaveThem) {
+    for (const char* text :
+         {"0;2,5;0;0;0;0;0,25\n;;;;;;\n", R"("0","2.5","0","0","0","0","0.25")",
+          "#x,y,z\n#Why? Because\n0,2.5,0,0,0,0,0.25,,\n,,,\n", "0\t2.5\t0\t0\t0\t0\t0.25\t"}) {
+        const auto answers = json_lines({"hit", cube(), "--queries", queries(text)});
+        ASSERT_EQ(answers.size(), 1U) << text;
+        EXPECT_NEAR(answers[0].number("fraction"), 0.7, 1e-6) << text;
+    }
+    for (const auto& [text, cause] : {std::pair{"#N/A,2,0,0,0,0", "'#N/A' is not"},
+                                      {"#DIV/0!;2;0;0;0;0", "'#DIV/0!' is not"},
+                                      {"0\t2,5\t0\t0\t0\t0", "has a comma"},
+                                      {R"(0,"2,5",0,0,0,0)", "has a comma"}})
+        EXPECT_TRUE(refuses(1, cause, {"hit", cube(), "--queries", queries(text)}));
+}
+
 TEST_F(HitCommand, RefusesBadQueries) {
     EXPECT_TRUE(refuses(1, "line 2", {"hit", cube(), "--queries", queries("0,2,0,0,0,0,0\n0,2,0,0,0,0,-1")}));
     EXPECT_TRUE(refuses(2, "--to", {"hit", cube(), "--from", "0,0,0"}));
