@@ -6,7 +6,7 @@ declare -A packages=(
              libcli11-dev libfmt-dev libtbb-dev"
     [demo]="fonts-lato"
     [images]="pngquant webp"
-    [test]="libgtest-dev libgeos-dev libbox2d-dev libbullet-dev python3 nodejs"
+    [test]="libgtest-dev libgeos-dev libbox2d-dev libbullet-dev python3 nodejs assimp-testmodels"
     [sanitize]="clang-19 libclang-rt-19-dev"
     [wasm]="emscripten"
     [js]="nodejs python3"

@@ -21,8 +21,27 @@ fs::path native(const std::string& path) { return std::u8string(path.begin(), pa
 
 std::string_view name_of(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 
-void check_file_size(std::uintmax_t size) {
-    if (size > limits::file_bytes) fail(ErrorCode::limit_exceeded, "the file is over the limit of 1 GiB");
+std::string read_at_most(const std::string& path, std::uint64_t most_bytes) {
+    const auto check_size = [&](std::uintmax_t size) {
+        if (size > most_bytes) fail(ErrorCode::limit_exceeded, "the file is over the limit of 1 GiB");
+    };
+    std::ifstream file(native(path), std::ios::binary);
+    if (!file) fail(ErrorCode::file_error, "cannot open the file: %s", std::strerror(errno));
+
+    // A pipe has no size, so the size is only a hint.
+    std::string bytes;
+    std::error_code sizeless;
+    if (const std::uintmax_t size = fs::file_size(native(path), sizeless); !sizeless) {
+        check_size(size);
+        bytes.reserve(size);
+    }
+    char block[1 << 14];
+    while (file.read(block, sizeof(block)).gcount() > 0) {
+        check_size(bytes.size() + static_cast<std::size_t>(file.gcount()));
+        bytes.append(block, static_cast<std::size_t>(file.gcount()));
+    }
+    if (file.bad()) fail(ErrorCode::file_error, "cannot read the file: %s", std::strerror(errno));
+    return bytes;
 }
 
 /// Returns the system's error, if any.
@@ -51,25 +70,7 @@ std::error_code replace_file(const fs::path& path, fs::file_status old, std::str
 }  // namespace
 
 Result<std::string> read_file(const std::string& path) noexcept {
-    return reported([&] {
-        std::ifstream file(native(path), std::ios::binary);
-        if (!file) fail(ErrorCode::file_error, "cannot open the file: %s", std::strerror(errno));
-
-        // A pipe has no size, so the size is only a hint.
-        std::string bytes;
-        std::error_code sizeless;
-        if (const std::uintmax_t size = fs::file_size(native(path), sizeless); !sizeless) {
-            check_file_size(size);
-            bytes.reserve(size);
-        }
-        char block[1 << 14];
-        while (file.read(block, sizeof(block)).gcount() > 0) {
-            check_file_size(bytes.size() + static_cast<std::size_t>(file.gcount()));
-            bytes.append(block, static_cast<std::size_t>(file.gcount()));
-        }
-        if (file.bad()) fail(ErrorCode::file_error, "cannot read the file: %s", std::strerror(errno));
-        return bytes;
-    });
+    return reported([&] { return read_at_most(path, limits::file_bytes); });
 }
 
 Result<std::string> read_text_file(const std::string& path) noexcept {
@@ -101,13 +102,19 @@ std::string folder_of(std::string_view path) {
     return std::string(path.substr(0, path.size() - name_of(path).size()));
 }
 
-Result<std::string> read_neighbor(const std::string& folder, std::string name) {
+Result<std::string> read_neighbor(const std::string& folder, std::string name, std::uint64_t most_bytes) {
     std::replace(name.begin(), name.end(), '\\', '/');
     const bool relative = !name.starts_with('/') && name.find(':') == std::string::npos;
     const std::string bare(name_of(name));
     for (const std::string& path : {folder + (relative ? name : bare), folder + bare}) {
         std::error_code ignored;
-        if (fs::is_regular_file(native(path), ignored)) return read_file(path);
+        if (!fs::is_regular_file(native(path), ignored)) continue;
+        // Lack of memory passes on, or the model would be read without a file that is there.
+        try {
+            return read_at_most(path, most_bytes);
+        } catch (const Failure& failure) {
+            return failure.error;
+        }
     }
     return Error(ErrorCode::file_error, "there is no such file beside the model");
 }

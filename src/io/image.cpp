@@ -26,7 +26,7 @@ void check_header(std::string_view bytes) {
     if (bytes.size() > limits::file_bytes)
         fail(ErrorCode::limit_exceeded, "the picture is over the limit of 1 GiB");
     const auto* const data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    if (is_png(bytes) && bytes.size() >= 24) {
+    if (is_png(bytes) && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR") {
         // stb calls a vast PNG "unknown", which hides the cause.
         const auto word = [&](int at) {
             return std::uint32_t{data[at]} << 24 | data[at + 1] << 16 | data[at + 2] << 8 | data[at + 3];
@@ -37,6 +37,7 @@ void check_header(std::string_view bytes) {
     int width = 0;
     int height = 0;
     if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &width, &height, nullptr) == 0) {
+        if (is_png(bytes)) fail(ErrorCode::bad_data, "the PNG's header is damaged or cut short");
         fail(ErrorCode::bad_data, "not a PNG, JPEG, BMP or TGA picture");
     }
     check_sides(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(std::abs(height)));

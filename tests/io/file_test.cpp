@@ -56,6 +56,8 @@ TEST_F(Files, PngsComeBackAndBadOnesAreRefused) {
     std::string png = read("a.png");
     EXPECT_TRUE(fails(io::decode_image(png.substr(0, 50)), ErrorCode::bad_data, "cut short"));
     EXPECT_TRUE(fails(io::decode_image("not a picture"), ErrorCode::bad_data, "not a PNG"));
+    EXPECT_TRUE(
+        fails(io::decode_image(replaced(png, "\n", "\r\n")), ErrorCode::bad_data, "header is damaged"));
     png[18] = 0x40;
     EXPECT_TRUE(fails(io::decode_image(png), ErrorCode::limit_exceeded, "16386 by 2"));
     EXPECT_TRUE(fails(io::encode_png({2, 2, {1, 2, 3}}), ErrorCode::invalid_argument, "3 bytes"));

@@ -1,8 +1,10 @@
 // Small glTF files written out by hand, with answers worked out from the specification.
 #include <cmath>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "io/models.h"
+#include "sunder/limits.h"
 
 namespace sunder::test {
 namespace {
@@ -271,6 +273,49 @@ TEST_F(GltfFile, FaultsAreRefusedByName) {
     for (int node = 0; node < 255; ++node) file["nodes"].push_back({{"children", {node}}});
     EXPECT_TRUE(load());
     EXPECT_TRUE(refuses("/nodes/256", R"({"children":[255]})", "nodes nest", ErrorCode::limit_exceeded));
+}
+
+TEST_F(GltfFile, AMemberOfTheWrongTypeIsNamedAndNotDropped) {
+    // JavaScript writes NaN as null.
+    EXPECT_TRUE(refuses("/nodes/0/translation", "[1,null,3]", "'/nodes/0/translation/1' should be a number"));
+    EXPECT_TRUE(refuses("/nodes/0/scale", "2", "'/nodes/0/scale' should be an array, but is '2'"));
+    EXPECT_TRUE(refuses("/nodes/0/mesh", "4294967296", "'/nodes/0/mesh' should be a whole number"));
+    EXPECT_TRUE(refuses("/accessors/0/byteOffset", R"("12")", "byteOffset' should be a whole number"));
+    EXPECT_TRUE(refuses("/bufferViews/0/byteOffset", "-1", "byteOffset' should be a whole number"));
+    EXPECT_TRUE(refuses(primitive + "/indices", "0.5", "indices' should be a whole number"));
+    EXPECT_TRUE(refuses("/accessors/0/normalized", "1", "should be true or false"));
+    EXPECT_TRUE(refuses("/materials", R"([{"alphaMode":1}])", "should be a string"));
+    EXPECT_TRUE(refuses("/materials", R"([{"pbrMetallicRoughness":[]}])", "should be an object"));
+    set("/nodes/0/skin", "null");
+    set(primitive + "/material", "-1");
+    EXPECT_EQ(posed(must(load())).triangle_count(), 1U);
+}
+
+TEST_F(GltfFile, WholeNumbersMayHaveAPointOrAnExponent) {
+    set(attributes + "POSITION", add<float>({9, 9, 9, 0, 0, 5, 1, 0, 5, 0, 1, 5}, "VEC3", 3));
+    set("/accessors/1/byteOffset", 12);
+    const io::Model plain = must(load());
+    json members = file.flatten();
+    for (json& member : members) member = member.is_number() ? json(member.get<double>()) : member;
+    file = members.unflatten();
+    EXPECT_EQ(posed(must(load())), posed(plain));
+
+    // In a GLB the JSON then changes its size, and the buffer moves.
+    file["buffers"][0]["byteLength"] = buffer.size();
+    std::string text = replaced(file.dump(), "12.0", "1.2e1");
+    text.resize((text.size() + 3) / 4 * 4, ' ');
+    const auto word = [](std::size_t value) { return std::string(reinterpret_cast<const char*>(&value), 4); };
+    const std::string chunks =
+        word(text.size()) + "JSON" + text + word(buffer.size()) + "BIN" + '\0' + buffer;
+    const std::string glb = "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+    EXPECT_EQ(posed(must(io::read_model(write("model.glb", glb)))), posed(plain));
+}
+
+TEST_F(GltfFile, ItsFilesAreTogetherWithinTheLimit) {
+    // The image is within the limit by itself, and one byte over it with the buffer.
+    std::filesystem::resize_file(write("vast.png", ""), limits::file_bytes - buffer.size() + 1);
+    EXPECT_TRUE(refuses("/images", R"([{"uri":"vast.png"}])",
+                        "with 'vast.png', the model's buffers and images", ErrorCode::limit_exceeded));
 }
 
 TEST_F(GltfFile, ASmallFileCannotAskForVastMorphsOrClips) {

@@ -1,6 +1,8 @@
 #include <cmath>
+#include <filesystem>
 
 #include "io/models.h"
+#include "sunder/limits.h"
 #include "sunder/primitives.h"
 
 namespace sunder::test {
@@ -130,6 +132,34 @@ TEST_F(ObjFile, MaterialsAndTexturesAreFoundBesideIt) {
     ASSERT_EQ(model.warnings.size(), 2U);
     EXPECT_NE(model.warnings[0].find("gone.mtl"), std::string::npos);
     EXPECT_NE(model.warnings[1].find("gone.png"), std::string::npos);
+}
+
+TEST_F(ObjFile, AMaterialIsReadRightOrWarnsOfItsLine) {
+    write("a b.png", must(io::encode_png(checker_image())));
+    const auto with = [&](const std::string& statements) {
+        write("a.mtl", "newmtl paint\n" + statements + "\nPm 1");
+        return must(load("mtllib a.mtl\nusemtl paint\n" + cube));
+    };
+    for (const auto& [statements, color] : {std::pair{"Kd 0.5 # grey", Vec4{0.5F, 0.5F, 0.5F, 1}},
+                                            {"\tKD .5 +0.25 1e0\nd -halo 0.5", {0.5F, 0.25F, 1, 0.5F}},
+                                            {"Tr 0.25", {1, 1, 1, 0.75F}},
+                                            {"# Kd 1 0 0\nKa 0,5", {1, 1, 1, 1}}}) {
+        const io::Model model = with(statements);
+        EXPECT_EQ(model.materials[0].color, color) << statements;
+        EXPECT_EQ(model.warnings, std::vector<std::string>{});
+    }
+    EXPECT_EQ(with("map_kd \"a b.png\"").images.size(), 1U);
+
+    for (const char* statement :
+         {"Kd 0,8 0,1 0,25", "Kd 1 0", "Kd nan 1 1", "Ke 1e999 0 0", "d 0,5", "Ns", "Kd spectral sun.rfl"}) {
+        const io::Model model = with(statement);
+        EXPECT_EQ(model.materials[0], with("").materials[0]) << statement;
+        EXPECT_EQ(model.materials[0].metallic, 1);
+        ASSERT_EQ(model.warnings.size(), 1U) << statement;
+        EXPECT_NE(model.warnings[0].find("'a.mtl': line 2: expected a"), std::string::npos);
+    }
+    std::filesystem::resize_file(path("a.mtl"), limits::file_bytes + 1);
+    EXPECT_NE(must(load("mtllib a.mtl\n" + cube)).warnings.at(0).find("1 GiB"), std::string::npos);
 }
 
 TEST_F(ObjFile, FaultsAreRefusedWithTheirLine) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/gltf/json_types.h"
 #include "io/neighbor_file.h"
 #include "io/text.h"
 #include "sunder/limits.h"
@@ -17,10 +18,11 @@ constexpr std::string_view known_extensions[] = {
 
 bool is_known(const std::string& extension) { return std::ranges::count(known_extensions, extension) > 0; }
 
+constexpr std::size_t file_header = 12;
+constexpr std::size_t chunk_header = 8;
+
 /// Checks the sizes of a GLB's chunks, and returns its JSON.
 std::string_view json_chunk(std::string_view glb) {
-    constexpr std::size_t file_header = 12;
-    constexpr std::size_t chunk_header = 8;
     const auto word = [&](std::size_t at) {
         std::uint32_t value = 0;
         if (at + sizeof(value) > glb.size()) fail(ErrorCode::bad_data, "the file is cut short in a header");
@@ -39,31 +41,44 @@ std::string_view json_chunk(std::string_view glb) {
     return glb.substr(file_header + chunk_header, word(file_header));
 }
 
+/// Puts `json` in the place of a GLB's first chunk, which has `old_size` bytes.
+void replace_json_chunk(std::string& glb, std::size_t old_size, std::string json) {
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    glb.replace(file_header + chunk_header, old_size, json);
+    std::uint32_t sizes[2];  // The file's and the chunk's, which stand side by side.
+    char* const stored = &glb[file_header - sizeof(sizes[0])];
+    std::memcpy(sizes, stored, sizeof(sizes));
+    for (std::uint32_t& size : sizes) size += static_cast<std::uint32_t>(json.size() - old_size);
+    std::memcpy(stored, sizes, sizeof(sizes));
+}
+
 /// Stands between tinygltf and the disk, which it would otherwise search from the working folder too.
 struct Neighbors {
     std::string folder;
-    std::uint64_t bytes_read = 0;
+    std::uint64_t bytes_left = limits::file_bytes;
+
+    [[nodiscard]] Result<std::string> fetch(const std::string& name) const {
+        Result<std::string> bytes = read_neighbor(folder, name, bytes_left);
+        if (bytes.error().code() != ErrorCode::limit_exceeded) return bytes;
+        fail(ErrorCode::limit_exceeded, "with %s, the model's buffers and images are over the limit of 1 GiB",
+             quote(name).c_str());
+    }
 
     static bool read(std::vector<unsigned char>* out, std::string* error, const std::string& name,
                      void* self) {
         auto& neighbors = *static_cast<Neighbors*>(self);
-        Result<std::string> bytes = read_neighbor(neighbors.folder, name);
+        Result<std::string> bytes = neighbors.fetch(name);
         if (!bytes) {
             // tinygltf decodes a URI as if it were a form, in which "+" is a space.
             std::string with_plus = name;
             std::ranges::replace(with_plus, ' ', '+');
-            if (Result<std::string> other = read_neighbor(neighbors.folder, with_plus))
-                bytes = std::move(other);
+            if (Result<std::string> other = neighbors.fetch(with_plus)) bytes = std::move(other);
         }
         if (!bytes) {
             *error = bytes.error().message();
             return false;
         }
-        neighbors.bytes_read += bytes->size();
-        if (neighbors.bytes_read > limits::file_bytes) {
-            fail(ErrorCode::limit_exceeded,
-                 "the model's buffers and images are together over the limit of 1 GiB");
-        }
+        neighbors.bytes_left -= bytes->size();
         out->assign(bytes->begin(), bytes->end());
         return true;
     }
@@ -113,6 +128,13 @@ Document::Document(std::string bytes, const std::string& folder) {
     if (Scanner(json, "{").word() != "{")
         fail(ErrorCode::bad_data, "the file is neither a GLB nor glTF's JSON");
     check_json_nesting(json);
+    if (std::optional<std::string> respelt = check_json_types(json)) {
+        if (binary) {
+            replace_json_chunk(bytes, json.size(), *std::move(respelt));
+        } else {
+            bytes = *std::move(respelt);
+        }
+    }
 
     Neighbors neighbors{folder};
     tinygltf::TinyGLTF loader;
@@ -140,7 +162,7 @@ Document::Document(std::string bytes, const std::string& folder) {
     if (!loaded) fail(ErrorCode::bad_data, "not valid glTF: %s", last_line(error).c_str());
     // tinygltf would go on without such a primitive.
     if (error.find("'attributes'") != std::string::npos) {
-        fail(ErrorCode::bad_data, "a primitive's attributes are missing, or are not indices");
+        fail(ErrorCode::bad_data, "a primitive's attributes are missing");
     }
     for (const tinygltf::Buffer& buffer : file_.buffers) buffer_bytes_ += buffer.data.size();
 }

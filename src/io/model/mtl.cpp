@@ -7,6 +7,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "io/failure.h"
 #include "io/model/formats.h"
 #include "io/neighbor_file.h"
 #include "io/text.h"
@@ -16,6 +17,45 @@ namespace {
 
 /// Roughness and the shininess `Ns` are related as in Blender, which writes most of these files.
 constexpr float most_shininess = 1000;
+
+/// The numbers of a statement. A colour may be given as one grey.
+std::string take_numbers(Scanner& scanner, bool color) {
+    std::string numbers;
+    std::string_view word = scanner.word_on_line();
+    if (word == "-halo") word = scanner.word_on_line();
+    const bool grey = Scanner(scanner).word_on_line().empty();
+    for (int i = 0; i < (color ? 3 : 1); ++i) {
+        if (i > 0 && !grey) word = scanner.word_on_line();
+        append_number(numbers += ' ', scanner.to_float(word));
+    }
+    return numbers;
+}
+
+/// The statements that Sunder reads, spelt as tinyobjloader needs them. It would take a damaged number for
+/// zero, a grey for a red, and a material with no colour for black.
+std::string plain_statements(std::string_view text, std::string_view file, Model& model) {
+    constexpr std::string_view keywords[] = {"newmtl", "map_Kd", "map_d", "Kd", "Ke",
+                                             "d",      "Tr",     "Ns",    "Pr", "Pm"};
+    std::string plain;
+    for (Scanner scanner(text); !scanner.peek().empty(); scanner.rest_of_line()) {
+        const auto* const found = std::ranges::find(keywords, lower_case(scanner.word()), lower_case);
+        if (found == std::end(keywords)) continue;
+        const std::string keyword(*found);
+        if (keyword == "newmtl") {
+            plain += fmt::format("newmtl {}\nKd 1 1 1\n", scanner.rest_of_line());
+        } else if (keyword.starts_with("map_")) {
+            std::string rest(scanner.rest_of_line());
+            std::erase(rest, '"');
+            plain += fmt::format("{} {}\n", keyword, rest);
+        } else if (const auto numbers = reported([&] { return take_numbers(scanner, keyword[0] == 'K'); })) {
+            plain += keyword + *numbers + '\n';
+        } else {
+            warn(model, fmt::format("{} is left out of the material file {}: {}", keyword, quote(file),
+                                    numbers.error().message()));
+        }
+    }
+    return plain;
+}
 
 Material convert(const tinyobj::material_t& source) {
     Material material;
@@ -52,13 +92,13 @@ std::string format_texture(const Texture& texture, const std::string& file) {
 
 }  // namespace
 
-bool MaterialLibrary::load_file(const std::string& name) {
-    if (loaded_.contains(name)) return true;
+Result<void> MaterialLibrary::load_file(const std::string& name, Model& model) {
+    if (loaded_.contains(name)) return {};
     Result<std::string> bytes = read_neighbor(folder_, name);
-    if (!bytes) return false;
+    if (!bytes) return bytes.error();
     loaded_.insert(name);
 
-    std::istringstream text(plain_text(*std::move(bytes)));
+    std::istringstream text(plain_statements(plain_text(*std::move(bytes)), name, model));
     std::map<std::string, int> ids;
     std::vector<tinyobj::material_t> materials;
     std::string remarks;
@@ -67,15 +107,16 @@ bool MaterialLibrary::load_file(const std::string& name) {
         entries_.try_emplace(std::string(Scanner(material.name).rest_of_line()), convert(material),
                              folder_of(name), material.diffuse_texname);
     }
-    return true;
+    return {};
 }
 
 void MaterialLibrary::load(std::string_view names, Model& model) {
-    if (load_file(std::string(names))) return;
+    const Result<void> whole = load_file(std::string(names), model);
+    if (whole) return;
     bool found = false;
     Scanner scanner(names);
-    while (!scanner.peek().empty()) found = load_file(std::string(scanner.word())) || found;
-    if (!found) warn(model, "the material file " + quote(names) + " is not beside the model");
+    while (!scanner.peek().empty()) found = load_file(std::string(scanner.word()), model) || found;
+    if (!found) warn(model, "the material file " + quote(names) + " is left out: " + whole.error().message());
 }
 
 void MaterialLibrary::resolve(Model& model) const {

@@ -27,7 +27,7 @@ private:
         std::string folder, texture;
     };
 
-    bool load_file(const std::string& name);
+    Result<void> load_file(const std::string& name, Model& model);
 
     std::string folder_;
     std::set<std::string> loaded_;
