@@ -140,20 +140,47 @@ TEST(Board, AFailedAllocationChangesNothing) {
         [](Board& board) { return board.cut({0, 0}, {1, 3}).error(); },
         [](Board& board) { return board.slide(LineSide::left, 1).error(); },
         [](Board& board) { return board.undo().error(); },
+        [](Board& board) { return board.redo().error(); },
     };
     const auto state_of = [](const Board& board) {
         const Result<Vec2d> rider = board.rider_position(0);
-        return std::tuple(board_digest(board), board.events().size(), board.undo_count(),
-                          rider ? std::optional(*rider) : std::nullopt);
+        return std::tuple(board_digest(board), board.events().size(), board.undo_count(), board.redo_count(),
+                          board.cuts_left(), rider ? std::optional(*rider) : std::nullopt);
     };
-    for (std::size_t next = 0; next < std::size(moves); ++next) {
-        const auto play_so_far = [&] {
-            Board board = must(make_board({.shapes = {&slab, 1}}));
-            for (std::size_t i = 0; i < next; ++i) require_ok(moves[i](board));
-            return board;
-        };
-        fail_each_allocation_afresh(play_so_far, moves[next], state_of);
+    // A move allocates only when some list has to grow, so each is tried after several lengths of game.
+    std::array<int, std::size(moves)> tried{};
+    for (int drags = 0; drags < 4; ++drags) {
+        for (std::size_t next = drags == 0 ? 0 : 3; next < std::size(moves); ++next) {
+            const auto play_so_far = [&] {
+                Board board = must(make_board({.shapes = {&slab, 1}}));
+                for (std::size_t i = 0; i < next; ++i) {
+                    for (int time = 0; time <= (i == 2 ? drags : 0); ++time) require_ok(moves[i](board));
+                }
+                return board;
+            };
+            if (Board board = play_so_far(); count_allocations([&] { require_ok(moves[next](board)); }) == 0)
+                continue;
+            fail_each_allocation_afresh(play_so_far, moves[next], state_of);
+            ++tried[next];
+        }
     }
+    for (const int times : tried) EXPECT_GT(times, 0);
+}
+
+TEST(Board, RidersAndQueriesNeedNoMemory) {
+    Board board = level();
+    const std::uint32_t rider = must(board.add_rider({7, 0}));
+    must(board.cut({5, 0}, {5, 1}));
+    must(board.slide(LineSide::right, 1));
+    const auto run = [&] {
+        EXPECT_TRUE(must(board.cast({0, 3}, {0, -3}, 0.5)).found && must(board.overlap({}, 0.5)).found);
+        EXPECT_NE(board.piece_at({0, -1}), no_index);
+        EXPECT_NE(board.region_at({0, -1}), no_index);
+        board.end_drag();
+        must(board.move_rider(rider, {}));
+        must(board.remove_rider(rider));
+    };
+    EXPECT_EQ(count_allocations(run), 0U);
 }
 
 TEST(Board, ASteadyDragAllocatesNothing) {

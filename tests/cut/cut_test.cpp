@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "polygon/overlay.h"
 #include "polygon/snap_round.h"
 #include "shapes.h"
 #include "sunder/limits.h"
@@ -59,6 +60,29 @@ TEST(Cut, AKnifeAimedAtEdgesOffTheGridNeitherShavesNorFallsShort) {
         const List<Shape> pieces = cut(shape, Knife::segment, across);
         ASSERT_EQ(pieces.size(), 2U) << round;
         ASSERT_TRUE(same_areas(areas_of(pieces), {area * 0.37 * 0.61, area * (1 - 0.37 * 0.61)}));
+    }
+}
+
+TEST(Cut, APathAlongEdgesThatNearlyCoincideAddsNoArea) {
+    Random random(6);
+    for (int round = 0; round < 300; ++round) {
+        // A crack runs into the square, with sides from a ten-thousandth to far less than a grid step apart.
+        const double gap = std::pow(10.0, -4 - round % 10);
+        const Vec2d mouth{10, random.between(2.0, 8.0)}, tip{2, random.between(2.0, 8.0)};
+        const Shape shape =
+            shape_of({{{0, 0}, {10, 0}, mouth, tip, mouth + Vec2d{0, gap}, {10, 10}, {0, 10}}});
+        Points path{{0, 0}, {10, 0}, mouth, lerp(mouth, tip, 0.5), tip, {0, 10}, {10, 10}};
+        for (Vec2d& point : path) point += random_points(random, 1, -gap, gap)[0];
+
+        const List<Shape> pieces = cut(shape, Knife::path, path);
+        const double step = shape.grid_step();
+        ASSERT_TRUE(are_valid(pieces)) << round;
+        ASSERT_NEAR(total_area(pieces), shape.mass().area, 60 * step) << round;
+        double outside = 0;
+        for (const Shape& piece : pieces) {
+            for (const double area : geos_stamp(piece, shape, StampMode::subtract)) outside += area;
+        }
+        ASSERT_LT(outside, 60 * step) << round;
     }
 }
 
@@ -251,6 +275,34 @@ TEST(Cut, RefusesBadInput) {
     EXPECT_TRUE(cut({}, Knife::line, good).empty());
 }
 
+TEST(Cut, ToolsAndResultsHaveTheLimitOfAShape) {
+    const auto refused = [](const auto& result) {
+        return fails(result, ErrorCode::limit_exceeded, "4194304");
+    };
+    EXPECT_TRUE(refused(stamp_shape(square(), {.radius = 1, .segments = limits::shape_points + 1})));
+
+    detail::polygon::Polygons result;
+    result.points.resize_for_overwrite(limits::shape_points + 1);
+    EXPECT_TRUE(refused(detail::polygon::check_size(result)));
+    result.points.truncate(limits::shape_points);
+    must(detail::polygon::check_size(result));
+
+#ifdef NDEBUG
+    // Each pixel of a checkerboard has four corners, and each pair of slats crosses four times.
+    constexpr std::uint32_t side = 1451;
+    std::vector<std::uint8_t> pixels(std::size_t{side} * side);
+    for (std::size_t i = 0; i < pixels.size(); i += 2) pixels[i] = 255;
+    EXPECT_TRUE(refused(trace_sprite({side, side, pixels, 1})));
+
+    Points slats;
+    for (int i = 0; i < 1025; ++i) {
+        for (const Vec2d point : rectangle({2.0 * i, -1}, {2.0 * i + 1, 2050})) slats.push_back(point);
+        for (const Vec2d point : rectangle({-1, 2.0 * i}, {2050, 2.0 * i + 1})) slats.push_back(point);
+    }
+    EXPECT_TRUE(refused(make_shape({slats, std::vector(slats.size() / 4, 4U)})));
+#endif
+}
+
 /// One use of each operation, into storage that is kept.
 struct Frame {
     Shape shape;
@@ -305,7 +357,8 @@ TEST(Cut, GivesTheSameBitsOnEveryPath) {
     });
 }
 
-/// Fails each allocation of `operate(output, workspace)`. The output must then be empty.
+/// Fails each allocation of `operate(output, workspace)`, after which the output must be empty, and of
+/// `operate()`.
 template <class Output, class Operate, class StateOf>
 void exhaust(const Operate& operate, const StateOf& state_of) {
     using Storage = std::pair<Output, Workspace>;
@@ -313,6 +366,7 @@ void exhaust(const Operate& operate, const StateOf& state_of) {
         [] { return Storage(); },
         [&](Storage& storage) { return operate(storage.first, storage.second).error(); },
         [&](const Storage& storage) { return state_of(storage.first); });
+    fail_each_allocation_without_leaks(operate);
 }
 
 TEST(Cut, EveryEditSurvivesEachFailedAllocation) {
@@ -332,6 +386,8 @@ TEST(Cut, EveryEditSurvivesEachFailedAllocation) {
         const StampDef def{.mode = mode, .tool = &shape, .tool_transform = moved};
         exhaust<List<Shape>>([&](auto&... out) { return stamp_shape(shape, def, out...); }, digests);
     }
+    for (const StampDef& def : {StampDef{.radius = 4, .segments = 6}, StampDef{.polygon = path}})
+        exhaust<List<Shape>>([&](auto&... out) { return stamp_shape(shape, def, out...); }, digests);
     for (const ShatterPattern pattern : {ShatterPattern::voronoi, ShatterPattern::radial})
         exhaust<List<Shape>>([&](auto&... out) { return shatter_shape(shape, {pattern, 4}, out...); },
                              digests);

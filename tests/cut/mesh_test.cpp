@@ -128,7 +128,10 @@ TEST(SplitMesh, LinesThatMissOrTouchLeaveNoFlatTriangle) {
     const Mesh slanted = triangle_of({0, 0, 0}, {0.9F, 0.3F, 0}, {0, 1, 0});
     for (const std::vector<Mesh>& pieces : both_splits(slanted, {-0.3, -0.1}, {0.3, 0.1})) {
         double area = 0;
-        for (const Mesh& piece : pieces) area += signed_area(piece);
+        for (const Mesh& piece : pieces) {
+            must(check_mesh(piece));
+            area += signed_area(piece);
+        }
         EXPECT_NEAR(area, 0.45, 1e-6);
     }
     EXPECT_TRUE(fails(split_mesh(unit, {}), ErrorCode::invalid_argument, "no length"));
@@ -139,6 +142,26 @@ TEST(SplitMesh, ASharedEdgeGetsOneNewVertex) {
     for (const std::vector<Mesh>& pieces : both_splits(quad, {0, 0.3}, {1, 0.4})) {
         ASSERT_EQ(pieces.size(), 2U);
         for (const Mesh& piece : pieces) EXPECT_EQ(piece.vertex_count(), 5U);
+    }
+}
+
+TEST(SplitMesh, ColorsDepthAndUvsAreInterpolatedAtTheCut) {
+    Mesh triangle = triangle_of({0, 0, 1}, {1, 0, 3}, {0, 1, 7});
+    triangle.colors = {{{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}}};
+    triangle.uvs = {{{0.5F, 1}, {1, 1}, {0.5F, 0}}};
+    for (const std::vector<Mesh>& pieces : both_splits(triangle, {0.25, 0}, {0.25, 1})) {
+        ASSERT_EQ(pieces.size(), 2U);
+        int on_the_cut = 0;
+        for (const Mesh& piece : pieces) {
+            for (std::uint32_t v = 0; v < piece.vertex_count(); ++v) {
+                const Vec3 p = piece.positions[v];
+                on_the_cut += p.x == 0.25F ? 1 : 0;
+                EXPECT_NEAR(p.z, 1 + 2 * p.x + 6 * p.y, 1e-6);
+                EXPECT_LT(distance(piece.colors[0][v], {1 - p.x - p.y, p.x, p.y, 1}), 1e-6);
+                EXPECT_LT(distance(piece.uvs[0][v], {0.5F + p.x / 2, 1 - p.y}), 1e-6);
+            }
+        }
+        EXPECT_EQ(on_the_cut, 4);
     }
 }
 

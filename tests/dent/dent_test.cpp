@@ -295,6 +295,28 @@ TEST(Dent, ExhaustedMemoryLeavesTheBodyAsItWas) {
     }
 }
 
+TEST(Dent, ExhaustedMemoryLeavesItsSceneAndReportsNoChanges) {
+    struct Level {
+        Body body = body_of(floor_mesh(1));
+        Scene scene;
+        MeshChanges changes;
+        Workspace workspace;
+    };
+    const auto make = [] {
+        Level level;
+        must(level.scene.add(level.body));
+        return level;
+    };
+    const DentDef def{.direction = down, .radius = 1, .depth = 0.5F, .detail = 2};
+    fail_each_allocation_afresh(
+        make,
+        [&](Level& level) { return dent_body(level.body, def, level.changes, level.workspace).error(); },
+        [](const Level& level) {
+            return std::tuple(*level.body.mesh(), level.changes.vertices, level.changes.indices,
+                              must(level.scene.cast_any({{-2, -0.3F, 0}, {2, -0.3F, 0}})));
+        });
+}
+
 TEST(Dent, BadInputIsRefused) {
     const Mesh mesh = floor_mesh(1000);
     Body body = body_of(mesh);

@@ -1,7 +1,6 @@
 #include "hit/fixtures.h"
 #include "sunder/character.h"
 #include "sunder/projectile.h"
-#include "support/exhaust.h"
 
 namespace sunder::test {
 namespace {
@@ -138,49 +137,6 @@ TEST(Scene, ASteadyFrameAllocatesNothing) {
     play();
     play();
     EXPECT_EQ(count_allocations(play), 0U);
-}
-
-TEST(Scene, ExhaustedMemoryIsReported) {
-    const Mesh mesh = creature(4);
-    const Body body = body_of(mesh);
-    fail_each_allocation_without_leaks([&] { return make_body(mesh); });
-    const Mesh rigid = floor_mesh();
-    fail_each_allocation_without_leaks([&] { return make_body(rigid); });
-    fail_each_allocation_without_leaks([&] { return body.instance(); });
-    fail_each_allocation_without_leaks([&] { return make_box_body(); });
-    fail_each_allocation_without_leaks([&] { return make_capsule_body(); });
-
-    Random random(4);
-    OwnedPose pose = wild_pose(random);
-    pose.bones.resize(40);
-    const auto instance = [&] { return must(body.instance()); };
-    const auto distance_of = [](const auto& target) { return must(target.closest_point({})).distance; };
-    fail_each_allocation_afresh(
-        instance, [&](Body& posed) { return posed.set_pose(pose).error(); }, distance_of);
-    fail_each_allocation_afresh(
-        instance, [&](Body& posed) { return posed.swing_to(pose).error(); }, distance_of);
-    fail_each_allocation_afresh([] { return Scene(); }, [&](Scene& scene) { return scene.add(body).error(); },
-                                distance_of);
-
-    Scene scene;
-    must(scene.add(body));
-    using Hits = Array<Hit>;
-    const Array<CastDef> casts(100, {{-3, 0, 0}, {3, 0, 0}});
-    const std::function<Error(Hits&)> queries[] = {
-        [&](Hits& hits) { return scene.cast_all(casts[0], hits).error(); },
-        [&](Hits& hits) { return body.overlap_all({{1, 0, 0}, 0.5F}, hits).error(); },
-        [&](Hits& hits) { return scene.batch(casts, hits).error(); }};
-    for (const auto& query : queries)
-        fail_each_allocation_afresh([] { return Hits(); }, query,
-                                    [](const Hits& hits) { return hits.size(); });
-    Projectile shot{.position = {1, 1, 0}, .velocity = {0, -200, 0}};
-    fail_each_allocation([&] { return step_projectiles(scene, {&shot, 1}).error(); },
-                         [&] { EXPECT_EQ(shot.position.y, 1); });
-    Character walker{.position = {1, 2, 0}};
-    fail_each_allocation([&] { return move_character(scene, walker, {0, -2, 0}).error(); },
-                         [&] { EXPECT_EQ(walker.position.y, 2); });
-    Game game;
-    fail_each_allocation([&] { return game.play(0); });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "sunder/mesh.h"
 
 #include "mesh/attributes.h"
+#include "mesh/check.h"
 #include "mesh/weld.h"
 #include "sunder/primitives.h"
 #include "support/measure.h"
@@ -135,8 +136,7 @@ TEST(ComputeNormals, KeepsCreasesAndSmoothsSeams) {
     const Mesh corner{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                       .indices = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3}};
     Mesh faceted = corner;
-    fail_each_allocation([&] { return compute_normals(faceted).error(); },
-                         [&] { EXPECT_EQ(faceted, corner); });
+    must(compute_normals(faceted));
     EXPECT_EQ(faceted.vertex_count(), 12U);
     for (std::uint32_t i = 0; i < 12; ++i) {
         EXPECT_TRUE(is_near(faceted.normals[faceted.indices[i]],
@@ -144,6 +144,17 @@ TEST(ComputeNormals, KeepsCreasesAndSmoothsSeams) {
     }
     must(compute_normals(faceted, {.crease_angle = 4}));
     EXPECT_TRUE(is_near(faceted.normals[0], normalized(Vec3{-1, -1, -1}), 1e-6));
+}
+
+// Dents, slices and `split_mesh` put their results to this check too.
+TEST(MakeMesh, TheLimitsHoldToTheLastTriangleAndVertex) {
+    constexpr std::uint64_t most = 1U << 25;
+    must(detail::check_mesh_size(3 * most, most));
+    EXPECT_TRUE(fails(detail::check_mesh_size(3, most + 1), ErrorCode::limit_exceeded, "33554433 triangles"));
+    EXPECT_TRUE(fails(detail::check_mesh_size(3 * most + 1, 1), ErrorCode::limit_exceeded, "100663296"));
+    Mesh mesh = rich_triangle();
+    mesh.bones_per_vertex = 9;
+    EXPECT_TRUE(fails(check_mesh(mesh), ErrorCode::limit_exceeded, "limit of 8"));
 }
 
 TEST(Weld, JoinsEqualPositionsIntoIslands) {

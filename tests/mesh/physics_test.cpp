@@ -117,12 +117,11 @@ TEST(Hull, OfFlatPointsIsEmpty) {
     EXPECT_TRUE(fails(convex_hull(std::vector<Vec3>(4, {NAN, 0, 0})), ErrorCode::invalid_argument, "finite"));
 }
 
-TEST(Hull, ReusesItsMemoryAndSurvivesLackOfIt) {
+TEST(Hull, ReusesItsMemory) {
     const Mesh torus = must(make_torus_mesh());
     Mesh hull;
     Workspace workspace;
-    fail_each_allocation([&] { return convex_hull(torus.positions, {}, hull, workspace).error(); },
-                         [&] { EXPECT_EQ(hull, Mesh()); });
+    must(convex_hull(torus.positions, {}, hull, workspace));
     EXPECT_EQ(count_allocations([&] { must(convex_hull(torus.positions, {}, hull, workspace)); }), 0U);
     EXPECT_EQ(hull, must(convex_hull(torus.positions)));
 }

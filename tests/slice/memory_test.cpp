@@ -20,7 +20,7 @@ const auto meshes_of = [](const auto& storage) {
     std::vector<Mesh> meshes;
     for (const SolidPiece& piece : storage.out.pieces)
         meshes.insert(meshes.end(), {piece.mesh(), piece.collider});
-    return meshes;
+    return std::pair(meshes, storage.out.severed_joints);
 };
 
 template <class Output, class Operate>
@@ -57,19 +57,36 @@ TEST(Memory, ASkinInEveryMode) {
     }
 }
 
-TEST(Memory, ASwingInMidCut) {
+TEST(Memory, TheFormsThatOwnTheirStorage) {
+    const Solid solid = solid_of(u_mesh());
+    const Blade sweep[] = {{{-1, 1.5F, -1}, {-1, 1.5F, 2}}, {{1.5F, 1.5F, -1}, {1.5F, 1.5F, 2}}};
+    fail_each_allocation_without_leaks([&] { return slice_solid(solid, {{{0, 1.5F, 0}}, sweep}); });
+    fail_each_allocation_without_leaks([&] { return shatter_solid(solid, {.count = 2, .impact = Vec3{}}); });
+}
+
+TEST(Memory, CarryingAPointNeedsNone) {
+    const Solid limb = solid_of(limb_mesh());
+    const std::vector<Transform> bones = bent_bones(0.5F);
+    const Slices slices = must(slice_solid(limb, {.pose = {bones}}));
+    EXPECT_EQ(count_allocations([&] { must(carry_point(limb, 0, {1, 0, 0}, slices.pieces, {bones})); }), 0U);
+}
+
+TEST(Memory, ASwingAsItEntersAndAsItCutsThrough) {
     const Solid solid = solid_of(parts());
     const auto move = [&](Storage<Slices>& storage, float x) {
         return storage.swing.advance(solid, {{{x, 1.5F, -1}, {x, 1.5F, 2}}}, storage.out, storage.workspace)
             .error();
     };
-    const auto lodged = [&] {
-        Storage<Slices> storage;
-        for (const float x : {-1.0F, 0.5F}) require_ok(move(storage, x));
-        return storage;
-    };
-    fail_each_allocation_afresh(
-        lodged, [&](Storage<Slices>& storage) { return move(storage, 1.5F); }, meshes_of);
+    const float places[] = {-1, 0.5F, 1.5F};
+    for (std::size_t next = 0; next < std::size(places); ++next) {
+        const auto swing_so_far = [&] {
+            Storage<Slices> storage;
+            for (std::size_t i = 0; i < next; ++i) require_ok(move(storage, places[i]));
+            return storage;
+        };
+        fail_each_allocation_afresh(
+            swing_so_far, [&](Storage<Slices>& storage) { return move(storage, places[next]); }, meshes_of);
+    }
 }
 
 TEST(Memory, AShatter) {

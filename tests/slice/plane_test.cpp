@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "slice/finish.h"
 #include "solids.h"
+#include "sunder/limits.h"
 
 namespace sunder::test {
 namespace {
@@ -102,7 +104,9 @@ TEST(Plane, MaterialsSurviveAndTheCapHasItsOwn) {
     const Solid solid = solid_of(cube);
     for (const std::uint32_t asked : {no_index, 20U}) {
         const SliceDef def{.plane = {{0.5F, 0.5F, 0.5F}, {1, 2, 4}}, .pieces = {.cap = {.material = asked}}};
-        for (const SolidPiece& piece : must(slice_solid(solid, def)).pieces) {
+        const Slices slices = must(slice_solid(solid, def));
+        expect_volumes(slices, {0.5, 0.5});
+        for (const SolidPiece& piece : slices.pieces) {
             EXPECT_EQ(piece.mesh().submeshes.size(), 3U);
             for (std::uint32_t t = 0; t < piece.mesh().triangle_count(); ++t) {
                 const std::uint32_t source = piece.solid.source_triangles()[t];
@@ -113,8 +117,12 @@ TEST(Plane, MaterialsSurviveAndTheCapHasItsOwn) {
     }
 }
 
-TEST(Plane, NothingIsInvented) {
-    for (const SolidPiece& piece : cut(u_mesh(), {{0, 0.5F, 0}}).pieces) {
+TEST(Plane, AMeshOfPositionsAloneIsCutAndNothingIsInvented) {
+    const SliceDef def{.plane = {{0, 0.5F, 0}},
+                       .pieces = {.cap = {.uv_scale = 2, .color = Vec4{1, 0, 0, 1}}}};
+    const Slices slices = must(slice_solid(solid_of(u_mesh()), def));
+    expect_volumes(slices, {1.5, 3.5});
+    for (const SolidPiece& piece : slices.pieces) {
         const Mesh& mesh = piece.mesh();
         EXPECT_TRUE(mesh.normals.empty() && mesh.tangents.empty() && mesh.uvs.empty() && mesh.colors.empty());
     }
@@ -282,6 +290,16 @@ TEST(Plane, BadInputIsRefused) {
     EXPECT_TRUE(fails(slice_solid(slices.pieces[0].solid, {}, slices, workspace), ErrorCode::invalid_argument,
                       "move it"));
     EXPECT_EQ(slices.pieces.size(), 2U);
+}
+
+TEST(Plane, APieceHasTheLimitOfAMesh) {
+    List<SolidPiece> pieces = cut(u_mesh(), {{0, 0.5F, 0}}).pieces;
+    // The check only counts, so these pages are never touched.
+    Array<std::uint32_t>& indices = detail::slice::Access::of(pieces[1].solid).mesh.indices;
+    indices.resize_for_overwrite(std::size_t{3} * (limits::mesh_triangles + 1));
+    EXPECT_TRUE(fails(detail::slice::check_sizes(pieces), ErrorCode::limit_exceeded, "33554432"));
+    indices.truncate(indices.size() - 3);
+    must(detail::slice::check_sizes(pieces));
 }
 
 TEST(Plane, ASteadyRunAllocatesNothing) {

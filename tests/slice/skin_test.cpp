@@ -145,6 +145,12 @@ TEST_F(Skin, BadPosesAndSkeletonsAreRefused) {
     EXPECT_TRUE(fails(with_parents({no_index}), ErrorCode::invalid_argument, "has 2 bones"));
     EXPECT_TRUE(fails(with_parents({no_index, 7}), ErrorCode::invalid_argument, "parent of bone 1"));
     EXPECT_TRUE(fails(with_parents({1, 0}), ErrorCode::limit_exceeded, "loop"));
+
+    std::vector<std::uint32_t> chain{no_index};
+    for (std::uint32_t bone = 0; bone < 256; ++bone) chain.push_back(bone);
+    must(with_parents(chain));
+    chain.push_back(256);
+    EXPECT_TRUE(fails(with_parents(chain), ErrorCode::limit_exceeded, "limit of 256"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
-// A stricter form of `fail_each_allocation`, for operations that change an object.
+// Fails each allocation of an operation in turn, and checks for an error, no leak, and no change.
 #pragma once
+
+#include <optional>
 
 #include "support/support.h"
 
@@ -35,6 +37,7 @@ template <class Operate>
 void fail_each_allocation_without_leaks(const Operate& operate) {
     const std::size_t held = allocated_bytes();
     fail_each_allocation([&] { return operate().error(); }, [&] { EXPECT_EQ(allocated_bytes(), held); });
+    EXPECT_EQ(allocated_bytes(), held) << "the success leaked";
 }
 
 }  // namespace sunder::test

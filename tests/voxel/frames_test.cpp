@@ -2,6 +2,7 @@
 #include <mutex>
 #include <thread>
 
+#include "support/exhaust.h"
 #include "voxel/landscape.h"
 #include "voxel/worlds.h"
 
@@ -155,25 +156,28 @@ TEST(Frames, SteadyFrameAllocatesNothing) {
 }
 
 TEST(Frames, MesherLosesNothingWhenMemoryRunsOut) {
-    for (const std::uint32_t group_size : {1U, 2U}) {
-        Terrain terrain = ground();
-        const TerrainMesherDef def{.group_size = group_size, .detail_distance = 12};
-        Screen screen(def);
-        const auto catch_up = [&](Vec3 eye) {
-            fail_each_allocation(
-                [&] {
-                    return screen.mesher.update(terrain.snapshot(), {.viewpoint = eye}, screen.changes)
-                        .error();
-                },
-                [&] { EXPECT_TRUE(screen.changes.empty()); });
-            screen.apply_changes();
-            Screen fresh(def);
-            fresh.update(terrain.snapshot(), {.viewpoint = eye});
-            EXPECT_TRUE(faces_of(screen.meshes()) == faces_of(fresh.meshes()));
+    Terrain terrain = blocks({40, 4, 4}, [](Vec3i voxel) { return 1 + voxel.x % 2; });
+    const TerrainSnapshot first = terrain.snapshot();
+    must(terrain.edit(fill({40, 16, 4}, 3, 4)));
+    must(terrain.edit(dig({}, 20)));
+    const auto picture_of = [](Screen& screen) {
+        screen.apply_changes();
+        screen.changes.clear();
+        return screen.groups;
+    };
+    for (const TerrainMesherDef& def : {TerrainMesherDef{}, {.group_size = 2, .detail_distance = 12}}) {
+        const auto shown = [&] {
+            Screen screen(def);
+            screen.update(first);
+            screen.changes = {};
+            return screen;
         };
-        catch_up({});
-        must(terrain.edit(fill({48, 30, 48}, 20, 4)));
-        catch_up({48, 20, 48});
+        const auto catch_up = [&](Screen& screen) {
+            return screen.mesher.update(terrain.snapshot(), {.viewpoint = {40, 0, 0}}, screen.changes)
+                .error();
+        };
+        fail_each_allocation_afresh([&] { return Screen(def); }, catch_up, picture_of);
+        fail_each_allocation_afresh(shown, catch_up, picture_of);
     }
 }
 

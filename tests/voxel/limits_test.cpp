@@ -35,6 +35,11 @@ TEST(Limits, FilesAreRefusedByTheirSizeAlone) {
     EXPECT_TRUE(fails(Terrain().load(bytes), too_large, "1 GiB"));
     EXPECT_TRUE(fails(read_edits(bytes), too_large, "1 GiB"));
     munmap(pages, size);
+
+    // `save` asks the same of what it would return, so that every save can be loaded.
+    must(detail::voxel::check_file_size("the save would have", size - 1));
+    EXPECT_TRUE(
+        fails(detail::voxel::check_file_size("the save would have", size), too_large, "1073741825 bytes"));
 }
 
 TEST(Limits, VoxSidesNestingAndPlacedVoxels) {
@@ -265,12 +270,32 @@ TEST(Memory, FailedSourcesMeshesAndFilesLeakNothing) {
     exhaust([&] { return describe_vox(std::as_bytes(std::span(vox))); });
     exhaust([&] { return load_terrain(save); });
     exhaust([&] { return terrain.save(); });
+    exhaust([&] { return terrain.save(SaveKind::difference); });
+    exhaust([&] { return mesh_terrain(terrain.snapshot(), {}, &threads); });
     exhaust([&] { return read_edits(records); });
     exhaust([&] { return make_body(terrain.snapshot()); });
     exhaust([&] { return mesh_terrain(terrain.snapshot(), {.blend_materials = 3}); });
     fail_each_allocation_afresh([&] { return records; },
                                 [](Array<std::byte>& bytes) { return write_edit({}, bytes).error(); },
                                 [](const Array<std::byte>& bytes) { return bytes; });
+}
+
+TEST(Memory, OnlyAQueryWithManyAnswersNeedsAny) {
+    Terrain terrain = noise(20, {.manifold = true});
+    const Body body = must(terrain.body());
+    const auto run = [&] {
+        const TerrainSnapshot snapshot = terrain.snapshot();
+        EXPECT_TRUE(snapshot.solid_voxels() > 0 && snapshot.memory_bytes() > 0 && snapshot.checksum() != 0);
+        EXPECT_FALSE(snapshot.solid_bounds().empty());
+        EXPECT_TRUE(must(body.cast({{8, 30, 8}, {8, 0, 8}, 1})).found);
+        EXPECT_TRUE(must(body.overlap({{8, 8, 8}, 3})).found);
+        EXPECT_TRUE(must(body.closest_point({{90, 8, 8}})).found);
+    };
+    EXPECT_EQ(count_allocations(run), 0U);
+    fail_each_allocation_afresh(
+        [] { return Array<Hit>(); },
+        [&](Array<Hit>& hits) { return body.overlap_all({{8, 8, 8}, 2}, hits).error(); },
+        [](const Array<Hit>& hits) { return hits.size(); });
 }
 
 }  // namespace

@@ -102,6 +102,15 @@ TEST(Surface, ThinPartsSurvive) {
     EXPECT_NEAR(kept({30, 1, 30}), 1, 0.15);
 }
 
+TEST(Surface, TwoVoxelsThatTouchByAnEdgeOrACorner) {
+    for (const Vec3i other : {Vec3i{1, 1, 0}, Vec3i{1, 1, 1}}) {
+        for (const bool manifold : {false, true}) {
+            const auto pair = [&](Vec3i v) { return v == Vec3i{} || v == other ? 1 : 0; };
+            expect_sound(surface_of(blocks({2, 2, 2}, pair, {.manifold = manifold})), manifold);
+        }
+    }
+}
+
 TEST(Surface, EveryPatternOfTwoCellsIsManifold) {
     // Two cells that share a face have 12 corners. This includes voxels that touch by an edge or a corner.
     const auto pattern = [](Vec3i v) {
