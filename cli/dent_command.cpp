@@ -45,8 +45,8 @@ void run_dent(const Arguments& arguments, Report& report) {
     report.set("changed_vertices", changed);
     report.set("added_triangles", added);
     report.set("triangles", mesh.triangle_count());
-    report.say(changed == 0 ? "the dent misses the model"
-                            : fmt::format("changed {} of {} vertices, and added {}", changed,
+    report.say(changed == 0 ? "The dent misses the model"
+                            : fmt::format("Changed {} of {} vertices, and added {}", changed,
                                           mesh.vertex_count(), counted(added, "triangle")));
     write_output(arguments, std::move(model), report);
 }

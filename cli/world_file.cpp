@@ -144,6 +144,7 @@ void describe_world(const std::string& path, Report& report) {
     report.say(fmt::format("MagicaVoxel version {}: {}, {}, {}", info.version, counted(info.models, "model"),
                            counted(info.instances, "visible instance"), counted(info.frames, "frame")));
     describe_cells(info.voxels, info.bounds, report);
+    report.say("The file has Z up: its (x, y, z) is (x, z, -y) in an edit");
 }
 
 }  // namespace sunder::cli
