@@ -69,11 +69,22 @@ Mesh heap(std::uint32_t count) {
     return cubes(count, [&](std::uint32_t) { return Transform::from(random.direction() * 0.2F); });
 }
 
+const Quat slant = Quat::from_axis_angle({1, 2, 3}, 0.7F);
+
 /// Each shell is a cavity in the last, or lies in that cavity.
 Mesh onion(std::uint32_t count) {
     return cubes(count, [&](std::uint32_t i) {
         const float side = 2 - 2.0F * static_cast<float>(i) / static_cast<float>(count);
-        return Transform::from({}, {}, {i % 2 == 0 ? side : -side, side, side});
+        return Transform::from({}, slant, {i % 2 == 0 ? side : -side, side, side});
+    });
+}
+
+/// Slanting plates that do not touch.
+Mesh stack(std::uint32_t count) {
+    const float step = 1 / static_cast<float>(count);
+    return cubes(count, [&](std::uint32_t i) {
+        return Transform::from({}, slant) *
+               Transform::from({static_cast<float>(i) * step - 0.5F, 0, 0}, {}, {step / 2, 2, 2});
     });
 }
 
@@ -110,7 +121,9 @@ bool add_mesh(const std::string& name, std::uint32_t size, Mesh (*mesh_of)(std::
                {("slice_" + name + "_diagnose").c_str(), size, diagnose}});
     for (const auto& operation : operations) {
         const auto prepare = [=](std::uint32_t n) -> Work {
-            return [=, solid = must(make_solid(mesh_of(n)))] { operation.second(solid); };
+            // The default distance would join crowded shells, which spares most of the search.
+            return
+                [=, solid = must(make_solid(mesh_of(n), {.touch_distance = 0}))] { operation.second(solid); };
         };
         add_cases({{("slice_" + name + "_" + operation.first).c_str(), size, prepare}});
     }
@@ -122,7 +135,7 @@ const bool meshes_added = add_mesh("ball", 30000, ball) && add_mesh("comb", 400,
                           add_mesh("star", 400, prism<star>) && add_mesh("sieve", 400, prism<sieve>) &&
                           add_mesh("shells", 400, prism<islands>) && add_mesh("nest", 200, prism<nest>) &&
                           add_mesh("onion", 200, onion) && add_mesh("heap", 400, heap) &&
-                          add_mesh("equal", 400, equal_cubes);
+                          add_mesh("stack", 200, stack) && add_mesh("equal", 400, equal_cubes);
 
 const bool cells_added = add_cases({{"slice_cells", 400, [](std::uint32_t n) -> Work {
                                          return [=, solid = must(make_solid(ball(3000)))] {

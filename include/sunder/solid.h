@@ -72,7 +72,7 @@ enum class FlawKind : std::uint8_t {
     non_manifold_edge,  ///< More than two triangles share an edge.
     flat_triangle,      ///< It has no area.
     inside_out_part,    ///< It faces inward, and is not a cavity in another part.
-    overlapping_part,   ///< It touches or passes through an earlier part.
+    overlapping_part,   ///< It touches or passes through another. The first of each cluster is not listed.
 };
 
 struct Flaw {

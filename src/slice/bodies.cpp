@@ -1,8 +1,11 @@
 #include "slice/bodies.h"
 
+#include <algorithm>
+
 #include "base/numbers.h"
 #include "base/scratch.h"
-#include "slice/shell_index.h"
+#include "slice/neighbors.h"
+#include "slice/touches.h"
 
 namespace sunder::detail::slice {
 namespace {
@@ -16,6 +19,10 @@ public:
         sides_ = division != nullptr ? std::span<const Sides>(division->sides) : std::span<const Sides>();
         index_.build(solid);
         find_probes();
+        origins_.clear();
+        if (division != nullptr) {
+            for (const Fragment& fragment : division->fragments) origins_.push_back(fragment.origin);
+        }
         join_on_side(in_front);
         if (division != nullptr) join_on_side(behind);
     }
@@ -40,33 +47,43 @@ private:
         for (std::uint32_t shell = 0; shell < probes_.size(); ++shell) {
             if (reaches(shell, side)) shells_.push_back(shell);
         }
-        // Where thousands of boxes overlap, as in a slanting stack, the next part made is the likeliest to
-        // touch.
-        for (std::size_t i = 1; i < shells_.size(); ++i) join_if_touching(shells_[i - 1], shells_[i]);
-
-        tree_.build(shells_.size(), [&](std::uint32_t i) { return index_.box(shells_[i]); });
-        members_.clear();
-        const auto body_of = [&](std::uint32_t i) { return bodies_->root(shells_[i]); };
-        for (std::uint32_t i = 0; i < shells_.size(); ++i) {
-            const auto is_near = [&](const Bounds& box) {
-                return are_near(box, index_.box(shells_[i]), solid_->touch_distance);
-            };
-            tree_.each_apart_from(i, body_of, members_, is_near, [&](std::uint32_t other) {
-                if (other > i + 1) join_if_touching(shells_[i], shells_[other]);
-            });
+        neighbors_.build(index_, shells_);
+        list_triangles(side);
+        touches_.join(*solid_, triangles_, solid_->touch_distance, origins_, *bodies_);
+        find_leaders();
+        for (const std::uint32_t inner : leaders_) {
+            if (inner == no_index) continue;
+            for (const std::uint32_t outer : neighbors_.maybe_around(inner)) {
+                if (may_join(*bodies_, origins_, inner, outer) &&
+                    index_.surrounds(outer, solid_->mesh.positions[probes_[inner]]))
+                    bodies_->join(inner, outer);
+            }
         }
     }
 
-    bool holds(std::uint32_t outer, std::uint32_t inner) {
-        if (probes_[inner] == no_index || !encloses(index_.box(outer), index_.box(inner))) return false;
-        return index_.surrounds(outer, solid_->mesh.positions[probes_[inner]]);
+    /// Shells that touch lie in the same others, so one can stand for all: the one that reaches furthest in
+    /// x.
+    void find_leaders() {
+        leaders_.assign(probes_.size(), no_index);
+        for (const std::uint32_t shell : shells_) {
+            if (probes_[shell] == no_index) continue;
+            std::uint32_t& leader = leaders_[bodies_->root(shell)];
+            if (leader == no_index || index_.box(shell).max.x > index_.box(leader).max.x) leader = shell;
+        }
     }
 
-    void join_if_touching(std::uint32_t a, std::uint32_t b) {
-        if (!are_near(index_.box(a), index_.box(b), solid_->touch_distance)) return;
-        if (division_ != nullptr && division_->fragments[a].origin == division_->fragments[b].origin) return;
-        if (holds(a, b) || holds(b, a) || index_.find_touch(a, b, solid_->touch_distance, sides_))
-            bodies_->join(a, b);
+    /// Those on one side that may touch another shell.
+    void list_triangles(Sides side) {
+        triangles_.clear();
+        for (const std::uint32_t shell : shells_)
+            neighbors_.list_near_triangles(shell, solid_->touch_distance, triangles_);
+        if (sides_.empty()) return;
+        const auto is_elsewhere = [&](std::size_t triangle) {
+            const std::uint32_t* const corners = &solid_->mesh.indices[3 * triangle];
+            return ((sides_[corners[0]] | sides_[corners[1]] | sides_[corners[2]]) & side) == 0;
+        };
+        triangles_.truncate(static_cast<std::size_t>(
+            std::remove_if(triangles_.begin(), triangles_.end(), is_elsewhere) - triangles_.begin()));
     }
 
     const SolidData* solid_ = nullptr;
@@ -75,9 +92,11 @@ private:
     std::span<const Sides> sides_;
     ShellIndex index_;
     Array<std::uint32_t> probes_;  ///< For each shell, a vertex that is clear of the cut.
-    Array<std::uint32_t> shells_;  ///< Those on one side: the items of the tree.
-    BoxTree tree_;
-    Array<std::uint32_t> members_;
+    Array<std::uint32_t> origins_;
+    // Of one side:
+    Array<std::uint32_t> shells_, triangles_, leaders_;
+    Neighbors neighbors_;
+    TouchFinder touches_;
 };
 
 struct BodyScratch {

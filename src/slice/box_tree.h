@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 
+#include "slice/geometry.h"
 #include "sunder/mesh.h"
 
 namespace sunder::detail::slice {
@@ -32,6 +34,35 @@ inline bool are_near(const Bounds& a, const Bounds& b, float margin) {
 
 inline bool encloses(const Bounds& outer, const Bounds& inner) {
     return lowest(outer.min, inner.min) == outer.min && highest(outer.max, inner.max) == outer.max;
+}
+
+/// The boxes around some entries of a tree, and around their centres.
+struct Spread {
+    Bounds box, centers;
+};
+
+template <class Entry>
+Spread spread_of(std::span<Entry> entries) {
+    Bounds box, centers;
+    for (const Entry& entry : entries) {
+        box.include(entry.box);
+        centers.include(entry.center());
+    }
+    return {box, centers};
+}
+
+/// Parts the entries of a node in two, and returns the size of the first part, which is neither none nor all.
+template <class Entry>
+std::uint32_t halve(std::span<Entry> entries, const Bounds& centers, int depth) {
+    constexpr int spatial_depth = 40;  // Below it, lists are just halved, which bounds the recursion.
+    const std::size_t axis = dominant_axis(centers.size().as<double>());
+    const float middle = centers.center()[axis];
+    std::size_t low = 0;
+    for (Entry& entry : entries) {
+        if (entry.center()[axis] < middle) std::swap(entry, entries[low++]);
+    }
+    if (low == 0 || low == entries.size() || depth > spatial_depth) low = entries.size() / 2;
+    return static_cast<std::uint32_t>(low);
 }
 
 class BoxTree {
@@ -67,52 +98,6 @@ public:
         });
     }
 
-    /// Like `each`, for a `visit` that joins items into sets. It passes over the nodes whose items are known
-    /// to be in the set of `item`, which `set_of` names. `members` keeps that knowledge between searches, as
-    /// an item of each such node: start with an empty array.
-    template <class SetOf, class Enter, class Visit>
-    void each_apart_from(std::uint32_t item, const SetOf& set_of, Array<std::uint32_t>& members,
-                         const Enter& enter, const Visit& visit, std::uint32_t at = 0) const {
-        if (at == 0) members.resize(nodes_.size(), no_index);
-        const auto is_with = [&](std::uint32_t other) {
-            return other != no_index && set_of(other) == set_of(item);
-        };
-        const Node& node = nodes_[at];
-        if (!enter(node.box) || is_with(members[at])) return;
-        bool all = true;
-        for (std::uint32_t child = node.first; node.count == 0 && child < node.first + 2; ++child) {
-            each_apart_from(item, set_of, members, enter, visit, child);
-            all = all && is_with(members[child]);
-        }
-        for (const Entry& entry : node.count == 0 ? std::span<const Entry>() : entries_of(node)) {
-            if (enter(entry.box) && !is_with(entry.item)) visit(entry.item);
-            all = all && is_with(entry.item);
-        }
-        if (all) members[at] = item;
-    }
-
-    /// Whether `found(mine, theirs)` is true for any two items whose boxes are within `margin`.
-    template <class Found>
-    bool any_pair(const BoxTree& other, float margin, const Found& found, std::uint32_t mine = 0,
-                  std::uint32_t theirs = 0) const {
-        const Node& a = nodes_[mine];
-        const Node& b = other.nodes_[theirs];
-        if (!are_near(a.box, b.box, margin)) return false;
-        if (a.count == 0 && length_squared(a.box.size()) >= length_squared(b.box.size())) {
-            return any_pair(other, margin, found, a.first, theirs) ||
-                   any_pair(other, margin, found, a.first + 1, theirs);
-        }
-        if (b.count == 0) {
-            return any_pair(other, margin, found, mine, b.first) ||
-                   any_pair(other, margin, found, mine, b.first + 1);
-        }
-        for (const Entry& entry : other.entries_of(b)) {
-            const auto near = [&](const Bounds& box) { return are_near(box, entry.box, margin); };
-            if (any(near, [&](std::uint32_t item) { return found(item, entry.item); }, mine)) return true;
-        }
-        return false;
-    }
-
     struct Nearest {
         std::uint32_t item = no_index;
         double squared = std::numeric_limits<double>::infinity();
@@ -142,6 +127,8 @@ private:
     struct Entry {
         Bounds box;
         std::uint32_t item = 0;
+
+        [[nodiscard]] Vec3 center() const { return box.center(); }
     };
     /// A leaf has `count` entries from `first`. Any other node has two children from `first`.
     struct Node {

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "base/guard.h"
 #include "base/numbers.h"
 #include "slice/prepare.h"
 #include "slice/shell_index.h"
+#include "slice/touches.h"
 
 namespace sunder {
 namespace {
@@ -48,16 +50,18 @@ void find_flat_triangles(const Mesh& mesh, MeshDiagnosis& diagnosis) {
     }
 }
 
-void find_overlaps(ShellIndex& index, MeshDiagnosis& diagnosis) {
+void find_overlaps(const ShellIndex& index, MeshDiagnosis& diagnosis) {
+    Array<std::uint32_t> triangles(index.solid().mesh.triangle_count());
+    std::iota(triangles.begin(), triangles.end(), std::uint32_t{0});
+    detail::DisjointSets groups;
+    groups.reset(diagnosis.parts);
+    TouchFinder finder;
+    finder.join(index.solid(), triangles, 0, {}, groups);
     for (std::uint32_t shell = 0; shell < diagnosis.parts; ++shell) {
-        std::optional<std::uint32_t> triangle;
-        index.any_near(shell, [&](std::uint32_t other) {
-            if (other < shell) triangle = index.find_touch(shell, other, 0);
-            return triangle.has_value();
-        });
-        if (!triangle) continue;
-        Flaw flaw = flaw_in(index.box(shell), FlawKind::overlapping_part, *triangle);
-        flaw.position = center_of(index.triangle(*triangle)).as<float>();
+        if (groups.root(shell) == shell) continue;
+        const std::uint32_t triangle = finder.touching_triangle(shell);
+        Flaw flaw = flaw_in(index.box(shell), FlawKind::overlapping_part, triangle);
+        flaw.position = center_of(index.triangle(triangle)).as<float>();
         diagnosis.flaws.push_back(flaw);
     }
 }

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
+
 namespace sunder::detail::slice {
 namespace {
 
-bool separates(Vec3d axis, const Triangle& a, const Triangle& b, double margin) {
-    const auto [a_low, a_high] = std::minmax({0.0, dot(axis, a[1] - a[0]), dot(axis, a[2] - a[0])});
-    const auto [b_low, b_high] =
-        std::minmax({dot(axis, b[0] - a[0]), dot(axis, b[1] - a[0]), dot(axis, b[2] - a[0])});
-    const double gap = std::max(b_low - a_high, a_low - b_high);
+SUNDER_INLINE bool separates(Vec3d axis, const Triangle& a, const Triangle& b, double margin) {
+    const auto along = [&](const Triangle& t) {
+        return Vec3d{dot(axis, t[0] - a[0]), dot(axis, t[1] - a[0]), dot(axis, t[2] - a[0])};
+    };
+    const Vec3d mine = along(a);
+    const Vec3d theirs = along(b);
+    const double gap = std::max(least_of(theirs) - greatest_of(mine), least_of(mine) - greatest_of(theirs));
     return gap > 0 && gap * gap > margin * margin * length_squared(axis);
 }
 
@@ -46,8 +50,9 @@ Vec2d nearest_uv(const Triangle& triangle, Vec3d point) {
 
 bool are_touching(const Triangle& a, const Triangle& b, double margin) {
     const Vec3d a_normal = normal_of(a);
+    if (separates(a_normal, a, b, margin)) return false;
     const Vec3d b_normal = normal_of(b);
-    if (separates(a_normal, a, b, margin) || separates(b_normal, a, b, margin)) return false;
+    if (separates(b_normal, a, b, margin)) return false;
     for (std::size_t i = 0; i < 3; ++i) {
         const Vec3d edge = a[(i + 1) % 3] - a[i];
         if (separates(cross(edge, a_normal), a, b, margin)) return false;

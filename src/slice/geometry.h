@@ -1,6 +1,7 @@
 // Small measurements of points and triangles, in double precision.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -26,6 +27,9 @@ inline Vec3d center_of(const Triangle& t) { return (t[0] + t[1] + t[2]) / 3; }
 inline Vec3d point_of(const Triangle& t, Vec2d uv) {
     return t[0] + (t[1] - t[0]) * uv.x + (t[2] - t[0]) * uv.y;
 }
+
+inline double least_of(Vec3d v) { return std::min(v.x, std::min(v.y, v.z)); }
+inline double greatest_of(Vec3d v) { return std::max(v.x, std::max(v.y, v.z)); }
 
 inline std::size_t dominant_axis(Vec3d v) {
     const Vec3d size = highest(v, -v);

@@ -1,16 +1,15 @@
 #include "slice/regions.h"
 
-#include <tuple>
+#include <algorithm>
 
 #include "base/numbers.h"
-#include "slice/find_least.h"
 #include "slice/geometry.h"
 
 namespace sunder::detail::slice {
 
-Regions::Shape Regions::measure(std::uint32_t loop, std::uint32_t shell) const {
+LoopShape Regions::measure(std::uint32_t loop, std::uint32_t shell) const {
     const auto points = (*loops_)[loop];
-    Shape shape{{}, 0, shell, loop};
+    LoopShape shape{{}, 0, shell};
     const Vec2d origin = places_[points.back()].as<double>();
     Vec2d previous = origin;
     for (const std::uint32_t point : points) {
@@ -44,24 +43,20 @@ bool Regions::surrounds(std::uint32_t outline, std::uint32_t hole) const {
     return votes >= 2;
 }
 
-std::uint32_t Regions::find_outline(std::uint32_t hole) {
-    const Shape& inner = shapes_[hole];
-    candidates_.clear();
-    tree_.each([&](const Bounds& box) { return encloses(box, inner.box); },
-               [&](std::uint32_t loop) {
-                   if (shapes_[loop].area >= -inner.area) candidates_.push_back(loop);
-               });
+std::uint32_t Regions::find_outline(std::uint32_t hole) const {
     // Testing each of a sieve's holes against its long outline would take quadratic time.
     constexpr std::size_t many_loops = 64;
-    if (candidates_.size() == 1 && shapes_.size() > many_loops) return candidates_[0];
-
-    const auto rank = [&](std::uint32_t loop) {
-        return std::tuple(shapes_[loop].shell != inner.shell, shapes_[loop].area, loop);
-    };
-    const std::uint32_t outline = find_least(
-        candidates_, [&](std::uint32_t a, std::uint32_t b) { return rank(a) > rank(b); },
-        [&](std::uint32_t loop) { return surrounds(loop, hole); });
-    return outline != no_index ? outline : hole;
+    if (shapes_.size() > many_loops) {
+        const std::uint32_t least = by_area_.find_least(shapes_[hole], [](std::uint32_t) { return true; });
+        const auto is_another = [&](std::uint32_t loop) { return loop != least; };
+        if (least != no_index && by_area_.find_least(shapes_[hole], is_another) == no_index) return least;
+    }
+    for (const RankedOutlines* outlines : {&by_shell_, &by_area_}) {
+        const auto holds = [&](std::uint32_t loop) { return surrounds(loop, hole); };
+        if (const std::uint32_t outline = outlines->find_least(shapes_[hole], holds); outline != no_index)
+            return outline;
+    }
+    return hole;
 }
 
 void Regions::build(const Loops& loops, std::span<const Vec2> places, std::span<const std::uint32_t> shells) {
@@ -71,10 +66,13 @@ void Regions::build(const Loops& loops, std::span<const Vec2> places, std::span<
     for (std::uint32_t loop = 0; loop < loops.size(); ++loop) {
         shapes_.push_back(measure(loop, shells[loops[loop][0]]));
     }
-    tree_.build(shapes_.size(), [&](std::uint32_t loop) { return shapes_[loop].box; });
-    for (std::uint32_t loop = 0; loop < loops.size(); ++loop) {
-        if (shapes_[loop].area < 0) shapes_[loop].outline = find_outline(loop);
+    if (std::any_of(shapes_.begin(), shapes_.end(), [](const LoopShape& shape) { return shape.area < 0; })) {
+        by_shell_.build(shapes_, true);
+        by_area_.build(shapes_, false);
     }
+    outlines_.clear();
+    for (std::uint32_t loop = 0; loop < loops.size(); ++loop)
+        outlines_.push_back(shapes_[loop].area < 0 ? find_outline(loop) : loop);
     members_.build(shapes_.size(), shapes_.size(), [&](std::uint32_t loop) { return outline_of(loop); });
 }
 

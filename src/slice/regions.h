@@ -5,8 +5,8 @@
 #include <span>
 
 #include "base/groups.h"
-#include "slice/box_tree.h"
 #include "slice/loops.h"
+#include "slice/ranked_outlines.h"
 #include "slice/ring.h"
 
 namespace sunder::detail::slice {
@@ -19,31 +19,24 @@ public:
     void build(const Loops& loops, std::span<const Vec2> places, std::span<const std::uint32_t> shells);
 
     /// The loop in which this one is a hole, or else itself.
-    [[nodiscard]] std::uint32_t outline_of(std::uint32_t loop) const { return shapes_[loop].outline; }
+    [[nodiscard]] std::uint32_t outline_of(std::uint32_t loop) const { return outlines_[loop]; }
 
     /// Appends triangles of points, whose boundary is exactly the outline and its holes.
     void fill(std::uint32_t outline, Array<std::uint32_t>& triangles, Workspace& workspace);
 
 private:
-    struct Shape {
-        Bounds box;
-        double area = 0;
-        std::uint32_t shell = 0;
-        std::uint32_t outline = 0;
-    };
-
-    [[nodiscard]] Shape measure(std::uint32_t loop, std::uint32_t shell) const;
+    [[nodiscard]] LoopShape measure(std::uint32_t loop, std::uint32_t shell) const;
     [[nodiscard]] bool surrounds(std::uint32_t outline, std::uint32_t hole) const;
-    std::uint32_t find_outline(std::uint32_t hole);
+    [[nodiscard]] std::uint32_t find_outline(std::uint32_t hole) const;
     void add_ring(std::uint32_t loop);
     void fill_backward(std::size_t ring, Array<std::uint32_t>& triangles, Workspace& workspace);
 
     const Loops* loops_ = nullptr;
     std::span<const Vec2> places_;
-    Array<Shape> shapes_;
-    BoxTree tree_;
+    Array<LoopShape> shapes_;
+    RankedOutlines by_shell_, by_area_;
     Groups members_;
-    Array<std::uint32_t> candidates_, starts_, strays_;
+    Array<std::uint32_t> outlines_, starts_, strays_;
     Array<Corner> corners_;
 };
 

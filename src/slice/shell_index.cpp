@@ -22,7 +22,6 @@ void ShellIndex::build(const SolidData& solid) {
     for (std::uint32_t vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
         if (solid.shells[vertex] != no_index) boxes_[solid.shells[vertex]].include(mesh.positions[vertex]);
     }
-    has_shell_tree_ = false;
     trees_.clear();
     tree_of_shell_.assign(count, no_index);
 }
@@ -33,25 +32,6 @@ const BoxTree& ShellIndex::tree_of(std::uint32_t shell) {
         tree_of_shell_[shell] = count_of(trees_) - 1;
     }
     return trees_[tree_of_shell_[shell]];
-}
-
-std::optional<std::uint32_t> ShellIndex::find_touch(std::uint32_t shell, std::uint32_t other, float margin,
-                                                    std::span<const Sides> sides) {
-    const auto sides_of = [&](std::size_t index) {
-        const std::uint32_t* const corners = &solid_->mesh.indices[3 * index];
-        return sides[corners[0]] | sides[corners[1]] | sides[corners[2]];
-    };
-    tree_of(other);  // Building a tree may move the others.
-    const BoxTree& tree = tree_of(shell);
-    std::optional<std::uint32_t> found;
-    tree.any_pair(tree_of(other), margin, [&](std::uint32_t mine, std::uint32_t theirs) {
-        const std::uint32_t a = groups_[shell][mine];
-        const std::uint32_t b = groups_[other][theirs];
-        if (!sides.empty() && (sides_of(a) & sides_of(b) & both_sides) == 0) return false;
-        if (are_touching(triangle(a), triangle(b), static_cast<double>(margin))) found = a;
-        return found.has_value();
-    });
-    return found;
 }
 
 bool ShellIndex::surrounds(std::uint32_t shell, Vec3 point) {

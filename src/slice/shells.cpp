@@ -3,9 +3,8 @@
 
 #include "base/numbers.h"
 #include "mesh/weld.h"
-#include "slice/find_least.h"
+#include "slice/neighbors.h"
 #include "slice/prepare.h"
-#include "slice/shell_index.h"
 
 namespace sunder::detail::slice {
 namespace {
@@ -90,16 +89,15 @@ bool is_larger(std::span<const ShellSize> sizes, std::uint32_t a, std::uint32_t 
 
 /// The smallest shell around this one for which `counts` is true, or `no_index`.
 template <class Counts>
-std::uint32_t find_parent(ShellIndex& index, std::span<const ShellSize> sizes, std::uint32_t shell,
-                          const Counts& counts) {
-    Array<std::uint32_t> around;
-    index.any_near(shell, [&](std::uint32_t other) {
-        if (counts(other) && is_larger(sizes, other, shell) && encloses(index.box(other), index.box(shell)))
-            around.push_back(other);
-        return false;
-    });
-    const auto larger = [&](std::uint32_t a, std::uint32_t b) { return is_larger(sizes, a, b); };
-    return find_least(around, larger, [&](std::uint32_t other) { return lies_within(index, shell, other); });
+std::uint32_t find_parent(ShellIndex& index, Neighbors& neighbors, std::span<const ShellSize> sizes,
+                          std::uint32_t shell, const Counts& counts) {
+    std::uint32_t parent = no_index;
+    for (const std::uint32_t other : neighbors.maybe_around(shell)) {
+        if (!counts(other) || !is_larger(sizes, other, shell)) continue;
+        if ((parent == no_index || is_larger(sizes, parent, other)) && lies_within(index, shell, other))
+            parent = other;
+    }
+    return parent;
 }
 
 }  // namespace
@@ -132,6 +130,8 @@ Array<bool> find_inside_out(SolidData& solid, std::uint32_t first_patch) {
         sizes.push_back(measure_shell(index, shell, first_patch));
     Array<std::uint32_t> order(count);
     std::iota(order.begin(), order.end(), std::uint32_t{0});
+    Neighbors neighbors;
+    neighbors.build(index, order);
     std::sort(order.begin(), order.end(),
               [&](std::uint32_t a, std::uint32_t b) { return is_larger(sizes, a, b); });
 
@@ -143,7 +143,7 @@ Array<bool> find_inside_out(SolidData& solid, std::uint32_t first_patch) {
         if (solid.shell_kinds[shell] == ShellKind::sheet || is_flat) continue;
         // A shell that faces outward matters only inside one that does not.
         if (size.volume > 0 && !any_inside_out) continue;
-        const std::uint32_t parent = find_parent(index, sizes, shell, [&](std::uint32_t other) {
+        const std::uint32_t parent = find_parent(index, neighbors, sizes, shell, [&](std::uint32_t other) {
             return solid.shell_kinds[other] != ShellKind::sheet && (size.volume < 0 || inside_out[other]);
         });
         if (parent != no_index && solid.shell_kinds[parent] == ShellKind::solid) {

@@ -1,0 +1,74 @@
+// Many shells whose boxes all overlap.
+#include <algorithm>
+
+#include "solids.h"
+
+namespace sunder::test {
+namespace {
+
+const Quat slant = Quat::from_axis_angle({1, 2, 3}, 0.7F);
+
+/// The parts as one mesh, slanted and in no order.
+Mesh shuffled(std::vector<Mesh> parts) {
+    Random random(5);
+    Mesh all;
+    for (; !parts.empty(); parts.pop_back()) {
+        std::swap(parts.back(), parts[random.below(detail::count_of(parts))]);
+        all = joined(std::move(all), {parts.back().positions, parts.back().indices});
+    }
+    for (Vec3& position : all.positions) position = Transform::from({}, slant).point(position);
+    return all;
+}
+
+Plane slanted(Plane plane) {
+    const Transform turn = Transform::from({}, slant);
+    return {turn.point(plane.point), turn.direction(plane.normal)};
+}
+
+/// Hollow cubes with half sizes from 21 to 100, each in the hollow of the next, around two solid ones.
+std::vector<Mesh> nested_cubes() {
+    std::vector<Mesh> parts{box_mesh({-9, -9, -9}, {-1, -1, -1}), box_mesh({1, -9, -9}, {9, -1, -1})};
+    for (int size = 21; size <= 100; ++size) {
+        const Vec3 half = Vec3{1, 1, 1} * static_cast<float>(size);
+        parts.push_back(size % 2 == 0 ? box_mesh(-half, half) : reversed(box_mesh(-half, half)));
+    }
+    return parts;
+}
+
+TEST(Crowd, ADeepNestHasItsCavitiesWhicheverWayItFaces) {
+    const Mesh nest = shuffled(nested_cubes());
+    const MeshDiagnosis diagnosis = must(diagnose_mesh(nest));
+    EXPECT_EQ(diagnosis.cavities, 40U);
+    EXPECT_TRUE(diagnosis.flaws.empty());
+    EXPECT_TRUE(solid_of(nest).mesh() == nest);
+    EXPECT_NEAR(volume_of(solid_of(reversed(nest)).mesh()), volume_of(nest), 1e-3);
+}
+
+TEST(Crowd, ACutFreesTheShellsOfANestThatItOpens) {
+    const Solid nest = solid_of(shuffled(nested_cubes()), {.touch_distance = 0});
+    // Each hollow cube that is opened gives two pieces. What lies in the innermost of them is one more.
+    EXPECT_EQ(must(slice_solid(nest, {slanted({{0, 40.5F, 0}})})).pieces.size(), 2 * 30 + 1U);
+    EXPECT_EQ(must(slice_solid(nest, {slanted({{0, 15, 0}})})).pieces.size(), 2 * 40 + 2U);
+}
+
+TEST(Crowd, OnlyThePlatesOfAStackThatMeetAreJoined) {
+    Random random(2);
+    std::vector<Mesh> plates;
+    std::size_t overlaps = 0;
+    for (int i = 0; i < 300; ++i) {
+        const bool meets_last = i > 0 && random.below(4) == 0;
+        const float top = static_cast<float>(i) / 100;
+        const float half = meets_last ? 4 + top : 4;
+        plates.push_back(box_mesh({-half, top - (meets_last ? 0.012F : 0.005F), -4}, {half, top, 4 + top}));
+        overlaps += meets_last ? 1 : 0;
+    }
+    const Mesh stack = shuffled(plates);
+    EXPECT_EQ(must(diagnose_mesh(stack)).flaws.size(), overlaps);
+    const SliceDef def{slanted({{}, {1, 0, 0}})};
+    EXPECT_EQ(must(slice_solid(solid_of(stack, {.touch_distance = 0.004F}), def)).pieces.size(),
+              2 * (plates.size() - overlaps));
+    EXPECT_EQ(must(slice_solid(solid_of(stack, {.touch_distance = 0.006F}), def)).pieces.size(), 2U);
+}
+
+}  // namespace
+}  // namespace sunder::test
