@@ -291,6 +291,11 @@ TEST_F(GltfFile, AMemberOfTheWrongTypeIsNamedAndNotDropped) {
     EXPECT_EQ(posed(must(load())).triangle_count(), 1U);
 }
 
+TEST_F(GltfFile, AMorphWeightPastTheRangeOfAFloatIsRefused) {
+    set(primitive + "/targets", R"([{"POSITION":0}])");
+    EXPECT_TRUE(refuses("/meshes/0/weights", "[1e39]", "the weight of the morph"));
+}
+
 TEST_F(GltfFile, WholeNumbersMayHaveAPointOrAnExponent) {
     set(attributes + "POSITION", add<float>({9, 9, 9, 0, 0, 5, 1, 0, 5, 0, 1, 5}, "VEC3", 3));
     set("/accessors/1/byteOffset", 12);

@@ -101,6 +101,11 @@ void check_clip(const Rig& rig, const Clip& clip) {
 
 void check_model(const Model& model) {
     check_nodes(model.rig);
+    for (const MorphTarget& morph : model.rig.morphs) {
+        if (std::isfinite(morph.weight)) continue;
+        fail(ErrorCode::invalid_argument, "the weight of the morph %s is not finite",
+             quote(morph.name).c_str());
+    }
     for (const Clip& clip : model.rig.clips) check_clip(model.rig, clip);
     for (const Part& part : model.parts) check_part(model.rig, part);
     for (const Material& material : model.materials) check_material(model, material);
