@@ -24,6 +24,16 @@ TEST_F(Memory, ReadingModels) {
     fail_each_allocation_without_leaks([&] { return io::merge_parts(model.parts); });
 }
 
+TEST_F(Memory, WritingOverAFile) {
+    const io::Model model = two_boxes();
+    for (const char* name : {"a.obj", "a.stl"}) {
+        fail_each_allocation_afresh(
+            [&] { return write(name, "old"); },
+            [&](const std::string& file) { return io::write_model(file, model).error(); },
+            [&](const std::string& /*file*/) { return read(name); });
+    }
+}
+
 TEST_F(Memory, FreezingAModel) {
     const float weights[] = {0.5F};
     fail_each_allocation_afresh(

@@ -284,7 +284,8 @@ TEST(Memory, OnlyAQueryWithManyAnswersNeedsAny) {
     Terrain terrain = noise(20, {.manifold = true});
     const Body body = must(terrain.body());
     const auto run = [&] {
-        const TerrainSnapshot snapshot = terrain.snapshot();
+        TerrainSnapshot snapshot;
+        snapshot = terrain.snapshot();
         EXPECT_TRUE(snapshot.solid_voxels() > 0 && snapshot.memory_bytes() > 0 && snapshot.checksum() != 0);
         EXPECT_FALSE(snapshot.solid_bounds().empty());
         EXPECT_TRUE(must(body.cast({{8, 30, 8}, {8, 0, 8}, 1})).found);
