@@ -119,7 +119,7 @@ void adopt_loose_bodies(const Division& division, DisjointSets& bodies, Workspac
     const std::uint32_t count = count_of(division.fragments);
     scratch.reached.assign(count, false);
     for (std::uint32_t shell = 0; shell < count; ++shell) {
-        if (division.fragments[shell].rims != 0 && !is_dust(division, shell))
+        if (division.fragments[shell].rims != 0 && !division.fragments[shell].is_dust)
             scratch.reached[bodies.root(shell)] = true;
     }
     scratch.vertices.clear();

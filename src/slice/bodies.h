@@ -21,10 +21,4 @@ void adopt_loose_bodies(const Division& division, DisjointSets& bodies, Workspac
 void extract(const SolidData& whole, std::span<const std::uint32_t> targets,
              std::span<const Ref<SolidData>> solids, Workspace& workspace);
 
-/// Whether a fragment is only a speck that lies in the plane, closed by its own cap.
-inline bool is_dust(const Division& division, std::uint32_t shell) {
-    const Fragment& fragment = division.fragments[shell];
-    return fragment.surface == 0 && fragment.split && division.whole.shell_kinds[shell] != ShellKind::sheet;
-}
-
 }  // namespace sunder::detail::slice

@@ -1,6 +1,7 @@
 #include "slice/divide.h"
 
-#include <tuple>
+#include <algorithm>
+#include <cstring>
 
 #include "base/numbers.h"
 #include "base/scratch.h"
@@ -19,7 +20,7 @@ public:
         solid_ = &solid;
         knife_ = &knife;
         out_ = &out;
-        if (const Sides seen = find_section(solid, places, knife.plane, section_, workspace);
+        if (const Sides seen = find_section(solid, places, knife.plane, knife.kept, section_, workspace);
             seen != both_sides) {
             return seen;
         }
@@ -27,10 +28,13 @@ public:
         spared_.assign(section_.points.size(), false);
         if (!knife.sweep.empty() && !spare_what_the_blade_missed()) return 0;
 
-        copy_solid(workspace);
+        first_rim_point_ = solid.point_count;
+        make_rim_vertices(solid.mesh, section_, knife.pose, rim_, workspace);
+        if (&solid != &out.whole) copy_vertices();
+        add_rim_vertices();
         replace_triangles();
         if (knife.cap.enabled) add_caps(workspace);
-        label_fragments();
+        describe_cut();
         return both_sides;
     }
 
@@ -40,7 +44,7 @@ private:
     }
     /// Each point of the rim has a copy for each side, after the points of the solid.
     [[nodiscard]] std::uint32_t copy_of_point(std::uint32_t rim_point, Sides side) const {
-        return solid_->point_count + 2 * rim_point + (side == behind ? 1 : 0);
+        return first_rim_point_ + 2 * rim_point + (side == behind ? 1 : 0);
     }
 
     /// The two sides of a closed surface have the same boundary, so the back side's serves for both.
@@ -95,7 +99,7 @@ private:
         return parted == both_sides;
     }
 
-    void copy_solid(Workspace& workspace) {
+    void copy_vertices() {
         const Mesh& mesh = solid_->mesh;
         SolidData& whole = out_->whole;
         copy_layout(mesh, whole.mesh);
@@ -104,13 +108,16 @@ private:
         whole.mesh.bones = mesh.bones;
         whole.mesh.weights = mesh.weights;
         whole.points = solid_->points;
-        whole.point_count = copy_of_point(count_of(section_.points), in_front);
+        whole.shells = solid_->shells;
+        whole.shell_kinds = solid_->shell_kinds;
         whole.cap_material = solid_->cap_material;
         whole.touch_distance = solid_->touch_distance;
-        out_->sides = section_.sides;
-        origins_ = solid_->shells;
+    }
 
-        make_rim_vertices(mesh, section_, knife_->pose, rim_, workspace);
+    void add_rim_vertices() {
+        SolidData& whole = out_->whole;
+        whole.point_count = copy_of_point(count_of(section_.points), in_front);
+        out_->sides = section_.sides;
         picks_.clear();
         for (std::uint32_t vertex = 0; vertex < section_.vertices.size(); ++vertex) {
             pick(vertex, in_front);
@@ -125,14 +132,25 @@ private:
         picks_.push_back(rim_vertex);
         out_->whole.points.push_back(copy_of_point(vertex.point, side));
         out_->sides.push_back(side | on_plane);
-        origins_.push_back(rim_shells_[vertex.point]);
+        out_->whole.shells.push_back(rim_shells_[vertex.point]);
     }
 
-    void keep_triangles(std::uint32_t first, std::uint32_t end) {
-        const std::size_t count = end - first;
-        out_->whole.mesh.indices.append(
-            std::span(solid_->mesh.indices).subspan(std::size_t{3} * first, 3 * count));
-        out_->whole.sources.append(std::span(solid_->sources).subspan(first, count));
+    /// Copies, run by run, triangles that do not reach the plane.
+    void keep_triangles(std::size_t first, std::size_t end) {
+        const Sides* const sides = section_.triangle_sides.data();
+        const auto next_on = [&](Sides side, std::size_t from) {
+            const void* const found = std::memchr(sides + from, side, end - from);
+            return found == nullptr ? end
+                                    : static_cast<std::size_t>(static_cast<const Sides*>(found) - sides);
+        };
+        for (std::size_t last = end; first < end; first = last) {
+            if (knife_->kept == behind) {
+                first = next_on(behind, first);
+                last = next_on(in_front, first);
+            }
+            out_->whole.mesh.indices.append(old_indices_.subspan(3 * first, 3 * (last - first)));
+            out_->whole.sources.append(old_sources_.subspan(first, last - first));
+        }
     }
 
     void add_replacement(const Replacement& replacement) {
@@ -142,19 +160,30 @@ private:
             const std::uint32_t a = whole.points[corners[0]];
             const std::uint32_t b = whole.points[corners[1]];
             const std::uint32_t c = whole.points[corners[2]];
-            if (a == b || b == c || c == a) continue;
-            whole.mesh.indices.append(corners);
-            whole.sources.push_back(solid_->sources[replacement.triangle]);
+            if (a == b || b == c || c == a || (out_->sides[corners[0]] & knife_->kept) == 0) continue;
+            for (const std::uint32_t corner : corners) whole.mesh.indices.push_back(corner);
+            whole.sources.push_back(old_sources_[replacement.triangle]);
         }
     }
 
+    /// Empties the triangles of the result, which may be those of the solid.
+    void set_triangles_aside() {
+        SolidData& whole = out_->whole;
+        const bool in_place = solid_ == &whole;
+        old_indices_ = in_place ? (indices_aside_ = whole.mesh.indices) : solid_->mesh.indices;
+        old_sources_ = in_place ? (sources_aside_ = whole.sources) : solid_->sources;
+        old_submeshes_ = solid_->mesh.submeshes;
+        if (old_submeshes_.empty()) old_submeshes_.push_back({0, count_of(old_sources_), 0});
+        whole.mesh.indices.clear();
+        whole.mesh.submeshes.clear();
+        whole.sources.clear();
+    }
+
     void replace_triangles() {
+        set_triangles_aside();
         Mesh& mesh = out_->whole.mesh;
-        out_->whole.sources.clear();
-        const Submesh only{0, solid_->mesh.triangle_count(), 0};
         const Replacement* next = section_.replacements.begin();
-        for (const Submesh& submesh :
-             solid_->mesh.submeshes.empty() ? std::span(&only, 1) : solid_->mesh.submeshes) {
+        for (const Submesh& submesh : old_submeshes_) {
             const std::uint32_t count_before = mesh.triangle_count();
             const std::uint32_t end = submesh.first_triangle + submesh.triangle_count;
             std::uint32_t done = submesh.first_triangle;
@@ -176,7 +205,7 @@ private:
                 regions_.fill(loop, cap_, workspace);
         }
         for (const Sides side : {in_front, behind}) {
-            if ((knife_->capped & side) != 0) add_cap(side);
+            if ((knife_->kept & side) != 0) add_cap(side);
         }
     }
 
@@ -201,72 +230,18 @@ private:
                          count_of(cap_) / 3);
     }
 
-    void join_points() {
-        SolidData& whole = out_->whole;
-        sets_.reset(whole.point_count);
-        whole.shells.assign(whole.points.size(), no_index);
-        const std::uint32_t* const points = whole.points.data();
-        std::uint32_t* const shells = whole.shells.data();
-        const std::uint32_t* const end = whole.mesh.indices.end();
-        for (const std::uint32_t* corners = whole.mesh.indices.begin(); corners != end; corners += 3) {
-            const std::uint32_t a = sets_.root(points[corners[0]]);
-            const std::uint32_t b = sets_.root(points[corners[1]]);
-            const std::uint32_t c = sets_.root(points[corners[2]]);
-            if (a != b) sets_.join(a, b);
-            if (c != a && c != b) sets_.join(a, c);
-            shells[corners[0]] = shells[corners[1]] = shells[corners[2]] = 0;
-        }
-        // The walls of a hollow stay together even with no cap between them.
+    void describe_cut() {
+        const auto crosses = [](const RimVertex& vertex) { return vertex.front != vertex.back; };
+        out_->is_capped = knife_->cap.enabled;
+        out_->is_plain =
+            out_->is_capped && std::all_of(section_.vertices.begin(), section_.vertices.end(), crosses);
+        out_->ties.clear();
         for (std::uint32_t loop = 0; loop < loops_.size(); ++loop) {
-            for (const Sides side : {in_front, behind}) {
-                sets_.join(copy_of_point(loops_[loop][0], side),
-                           copy_of_point(loops_[regions_.outline_of(loop)][0], side));
-            }
-        }
-    }
-
-    std::uint32_t add_to_fragment(std::uint32_t set, std::uint32_t origin, Sides sides) {
-        if (fragment_of_set_[set] == no_index) {
-            fragment_of_set_[set] = count_of(out_->fragments);
-            out_->fragments.push_back({origin});
-        }
-        Fragment& fragment = out_->fragments[fragment_of_set_[set]];
-        ((sides & on_plane) != 0 ? fragment.rims : fragment.surface) |=
-            static_cast<Sides>(sides & both_sides);
-        // A cavity that the cut has opened is now a part of the shell around it.
-        if (solid_->shell_kinds[fragment.origin] == ShellKind::cavity) fragment.origin = origin;
-        return fragment_of_set_[set];
-    }
-
-    void label_fragments() {
-        join_points();
-        SolidData& whole = out_->whole;
-        fragment_of_set_.assign(sets_.label(set_of_point_), no_index);
-        out_->fragments.clear();
-        // Runs of vertices mostly agree in all that matters here, and only the first of a run is looked at.
-        std::tuple<std::uint32_t, std::uint32_t, Sides> last{no_index, 0, 0};
-        std::uint32_t fragment = 0;
-        for (std::size_t vertex = 0, count = whole.shells.size(); vertex < count; ++vertex) {
-            if (whole.shells[vertex] == no_index) continue;
-            const std::uint32_t set = set_of_point_[whole.points[vertex]];
-            if (const std::tuple now(set, origins_[vertex], out_->sides[vertex]); now != last) {
-                fragment = add_to_fragment(set, origins_[vertex], out_->sides[vertex]);
-                last = now;
-            }
-            whole.shells[vertex] = fragment;
-        }
-        describe_fragments();
-    }
-
-    void describe_fragments() {
-        SolidData& whole = out_->whole;
-        fragment_counts_.assign(solid_->shell_kinds.size(), 0);
-        for (const Fragment& fragment : out_->fragments) ++fragment_counts_[fragment.origin];
-        whole.shell_kinds.clear();
-        for (Fragment& fragment : out_->fragments) {
-            fragment.split = fragment_counts_[fragment.origin] > 1;
-            const bool left_open = !knife_->cap.enabled && fragment.rims != 0;
-            whole.shell_kinds.push_back(left_open ? ShellKind::sheet : solid_->shell_kinds[fragment.origin]);
+            const std::uint32_t hole = loops_[loop][0];
+            const std::uint32_t outline = loops_[regions_.outline_of(loop)][0];
+            out_->is_plain &= rim_shells_[hole] == rim_shells_[outline];
+            for (const Sides side : {in_front, behind})
+                out_->ties.push_back({copy_of_point(hole, side), copy_of_point(outline, side)});
         }
     }
 
@@ -287,9 +262,13 @@ private:
     SweptArea area_;
     Array<std::uint32_t> cap_;  ///< Triangles of rim points, as the back side needs them.
     Array<std::uint32_t> picks_;
-    Array<std::uint32_t> origins_;  ///< For each vertex, its shell before the cut.
+    std::uint32_t first_rim_point_ = 0;
     DisjointSets sets_;
-    Array<std::uint32_t> set_of_point_, fragment_of_set_, fragment_counts_;
+
+    // The solid's triangles:
+    std::span<const std::uint32_t> old_indices_, old_sources_;
+    Array<Submesh> old_submeshes_;
+    Array<std::uint32_t> indices_aside_, sources_aside_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Knife {
     Pose pose;  ///< From `pose_for`.
     CapDef cap;
     std::uint32_t cap_source = no_index;  ///< What the caps get in `SolidData::sources`.
-    Sides capped = both_sides;            ///< A side that will be thrown away needs no cap.
+    Sides kept = both_sides;              ///< Or `behind`, which drops the triangles in front.
 };
 
 /// What became of a shell.
@@ -25,19 +25,32 @@ struct Fragment {
     std::uint32_t origin = 0;  ///< The shell that it was a part of.
     Sides surface = 0;         ///< Where it has vertices that are off the plane.
     Sides rims = 0;            ///< The sides of the cut that it has.
-    bool split = false;        ///< Its shell gave other fragments too.
+    bool is_dust = false;      ///< It is only a speck that lies in the plane, closed by its own cap.
 };
 
 struct Division {
-    /// Its shells are the fragments. A vertex that no triangle uses has the shell `no_index`.
+    /// Two points that stay in one shell, even with no cap between them.
+    struct Tie {
+        std::uint32_t hole = 0, outline = 0;
+    };
+
     SolidData whole;
-    Array<Fragment> fragments;
     Array<Sides> sides;  ///< For each vertex. A copy of a rim vertex has its side as well as `on_plane`.
+    Array<Tie> ties;
+    bool is_capped = true;
+    /// The cut has left no dust, joined no shells and opened none, so `whole` can be cut again unlabelled.
+    bool is_plain = false;
+    Array<Fragment> fragments;  ///< Only after `label_fragments`.
 };
 
-/// Returns `both_sides` after a cut. After a miss it returns the side on which all of the solid lies, or
-/// 0 if there is none, and `out` is left unfinished. `places` has the vertices in the knife's pose.
+/// Returns `both_sides` after a cut, whose vertices still name the shells that they came from. After a miss
+/// it returns the side on which all of the solid lies, or 0 if there is none, and `out` is as it was.
+/// `places` has the vertices in the knife's pose. `solid` may be `out.whole`, which spares copying its
+/// vertices.
 Sides divide(const SolidData& solid, std::span<const Vec3> places, const Knife& knife, Division& out,
              Workspace& workspace);
+
+/// Makes the fragments the shells of `whole`. A vertex that no triangle uses gets the shell `no_index`.
+void label_fragments(Division& division, Workspace& workspace);
 
 }  // namespace sunder::detail::slice

@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/scratch.h"
-#include "slice/box_tree.h"
+#include "slice/blockers.h"
 #include "slice/geometry.h"
 #include "slice/least_area.h"
 #include "slice/ring.h"
@@ -25,7 +25,8 @@ constexpr double sliver = 1e-4;
 
 /// A triangle that names a point twice has edges that cancel, so nothing needs it.
 void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c, Array<std::uint32_t>& triangles) {
-    if (a != b && b != c && c != a) triangles.append(std::array{a, b, c});
+    if (a == b || b == c || c == a) return;
+    for (const std::uint32_t point : {a, b, c}) triangles.push_back(point);
 }
 
 class Queue {
@@ -113,16 +114,13 @@ private:
         list_ring(start);
         for (const std::uint32_t at : ring_) {
             stages_[at] = Stage::sturdy;
-            if (!is_convex(at, sliver)) blockers_.push_back(at);
+            if (!is_convex(at, sliver)) blockers_.add(at, corners_[at].place.as<float>());
         }
         // Clipping every other corner first makes compact triangles, and not a fan.
         for (std::size_t first = 0; first < 2; ++first) {
             for (std::size_t i = first; i < ring_.size(); i += 2) sturdy_.push(ring_[i]);
         }
-        tree_.build(blockers_.size(), [&](std::uint32_t i) {
-            const Vec2 place = corners_[blockers_[i]].place.as<float>();
-            return Bounds{{place.x, place.y, 0}, {place.x, place.y, 0}};
-        });
+        blockers_.build();
     }
 
     [[nodiscard]] bool is_convex(std::uint32_t corner, double margin) const {
@@ -142,8 +140,6 @@ private:
         const Vec2 high = (highest(highest(a, b), c) + Vec2d{reach, reach}).as<float>();
 
         const auto may_block = [&](const Bounds& box) {
-            const Vec2 gap = highest(Vec2{box.min.x, box.min.y} - high, low - Vec2{box.max.x, box.max.y});
-            if (std::max(gap.x, gap.y) > 0) return false;
             const Vec2d min = Vec2{box.min.x, box.min.y}.as<double>();
             const Vec2d max = Vec2{box.max.x, box.max.y}.as<double>();
 
@@ -153,9 +149,9 @@ private:
             return deepest(c, a) >= -slack && deepest(a, b) >= 0 && deepest(b, c) >= 0;
         };
         // The box of a blocker is the point itself, so whatever gets this far lies in the ear.
-        return !tree_.any(may_block, [&](std::uint32_t i) {
-            const Vec2d place = corners_[blockers_[i]].place;
-            return stages_[blockers_[i]] != Stage::clipped && place != a && place != b && place != c;
+        return !blockers_.any(low, high, may_block, [&](std::uint32_t blocker) {
+            const Vec2d place = corners_[blocker].place;
+            return stages_[blocker] != Stage::clipped && place != a && place != b && place != c;
         });
     }
 
@@ -209,9 +205,8 @@ private:
     Array<Vec3d> loop_;
     Array<Stage> stages_;
     Queue sturdy_, valid_;
-    Array<Forced> forced_;           ///< A heap.
-    Array<std::uint32_t> blockers_;  ///< If any corner lies in an ear, one that is not convex does.
-    BoxTree tree_;
+    Array<Forced> forced_;  ///< A heap.
+    Blockers blockers_;     ///< If any corner lies in an ear, one that is not convex does.
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 #include "base/numbers.h"
 #include "base/scratch.h"
-#include "slice/box_tree.h"
 #include "slice/geometry.h"
+#include "slice/scans.h"
 
 namespace sunder::detail::slice {
 namespace {
@@ -31,12 +31,14 @@ struct Link {
 
 class SectionFinder {
 public:
-    Sides run(const SolidData& solid, std::span<const Vec3> places, const UnitPlane& plane, Section& out) {
+    Sides run(const SolidData& solid, std::span<const Vec3> places, const UnitPlane& plane, Sides kept,
+              Section& out) {
+        kept_ = kept;
         solid_ = &solid;
         places_ = places;
         plane_ = plane;
         out_ = &out;
-        if (const Sides seen = take_sides(); seen != both_sides) return seen;
+        if (const Sides seen = sort_vertices(); seen != both_sides) return seen;
         if (const Sides seen = find_touched(); seen != both_sides) return seen;
 
         out.vertices.clear();
@@ -48,7 +50,7 @@ public:
         rim_vertices_.reset(out.replacements.size());
         rim_points_.reset(out.replacements.size());
         for (std::uint32_t i = 0; i < out.replacements.size(); ++i) {
-            const Sides sides = sides_of(out.replacements[i].triangle) & both_sides;
+            const Sides sides = out.triangle_sides[out.replacements[i].triangle] & both_sides;
             if (sides == both_sides) {
                 add_crossing(i);
             } else {
@@ -68,10 +70,6 @@ private:
     [[nodiscard]] std::span<const std::uint32_t, 3> corners_of(std::uint32_t triangle) const {
         return std::span<const std::uint32_t, 3>(&solid_->mesh.indices[std::size_t{3} * triangle], 3);
     }
-    [[nodiscard]] Sides sides_of(std::uint32_t triangle) const {
-        const auto corners = corners_of(triangle);
-        return out_->sides[corners[0]] | out_->sides[corners[1]] | out_->sides[corners[2]];
-    }
     [[nodiscard]] std::uint32_t triangle_at(std::uint32_t crossing) const {
         return out_->replacements[crossings_[crossing].replacement].triangle;
     }
@@ -81,33 +79,26 @@ private:
 
     /// The rim of an earlier cut is rounded to floats. Counting what is within that rounding as on the
     /// plane keeps a second cut there from shaving off dust.
-    Sides take_sides() {
-        const Bounds box = box_of(places_);
-        const Vec3d reach = highest(-box.min, box.max).as<double>();
-        const double thickness = 0x1p-22 * dot(reach, highest(plane_.normal, -plane_.normal));
-        rounding_ = 0x1p-22 * length(reach);
-
+    Sides sort_vertices() {
+        const Vec3 reach = reach_of(places_);
+        const double thickness = 0x1p-22 * dot(reach.as<double>(), highest(plane_.normal, -plane_.normal));
+        rounding_ = 0x1p-22 * length(reach.as<double>());
         out_->sides.resize_for_overwrite(places_.size());
-        Sides* side = out_->sides.data();
-        const UnitPlane plane = plane_;
-        unsigned seen = 0;
-        for (const Vec3 place : places_) {
-            const double height = dot(place.as<double>() - plane.point, plane.normal);
-            const unsigned off = (height > thickness ? in_front : 0U) | (height < -thickness ? behind : 0U);
-            *side++ = static_cast<Sides>(off != 0 ? off : on_plane);
-            seen |= off;
-        }
-        return static_cast<Sides>(seen);
+        return take_sides(places_, reach, plane_, thickness, out_->sides.data());
     }
 
     Sides find_touched() {
+        const std::uint32_t count = solid_->mesh.triangle_count();
         out_->replacements.clear();
+        out_->triangle_sides.resize_for_overwrite(count);
         const Sides* const sides = out_->sides.data();
+        Sides* const triangle_sides = out_->triangle_sides.data();
         const std::uint32_t* corners = solid_->mesh.indices.data();
         unsigned seen = 0;
-        for (std::uint32_t t = 0, count = solid_->mesh.triangle_count(); t < count; ++t, corners += 3) {
-            const unsigned all = sides[corners[0]] | sides[corners[1]] | sides[corners[2]];
+        for (std::uint32_t t = 0; t < count; ++t, corners += 3) {
+            const Sides all = sides[corners[0]] | sides[corners[1]] | sides[corners[2]];
             if (all >= both_sides) out_->replacements.push_back({t});
+            triangle_sides[t] = all;
             seen |= all;
         }
         return static_cast<Sides>(seen & both_sides);
@@ -268,10 +259,12 @@ private:
     }
 
     void add_triangle(std::size_t a, std::size_t b, std::size_t c) {
-        out_->corners.append(std::array{chain_[a].vertex, chain_[b].vertex, chain_[c].vertex});
+        std::uint32_t* corner = out_->corners.append_for_overwrite(3);
+        for (const std::size_t link : {a, b, c}) *corner++ = chain_[link].vertex;
     }
 
     void fill_triangle_side(Sides side) {
+        if ((side & kept_) == 0) return;
         trace(side);
         if (chain_.size() == 3) {
             add_triangle(0, 1, 2);
@@ -289,6 +282,7 @@ private:
     /// hull algorithm for polygons and its application to triangulation problems", 1982).
     /// Returns false if it would have to make a sliver.
     bool fill_strip_side(Sides side) {
+        if ((side & kept_) == 0) return true;
         Vec3d normal;
         for (const std::uint32_t crossing : strip_) {
             normal += normal_of(triangle_of(places_, solid_->mesh.indices, triangle_at(crossing)));
@@ -323,6 +317,7 @@ private:
     const SolidData* solid_ = nullptr;
     std::span<const Vec3> places_;
     UnitPlane plane_;
+    Sides kept_ = both_sides;
     Section* out_ = nullptr;
     double rounding_ = 0;  ///< How far rounding to floats may have moved a vertex.
 
@@ -336,9 +331,9 @@ private:
 
 }  // namespace
 
-Sides find_section(const SolidData& solid, std::span<const Vec3> places, const UnitPlane& plane,
+Sides find_section(const SolidData& solid, std::span<const Vec3> places, const UnitPlane& plane, Sides kept,
                    Section& section, Workspace& workspace) {
-    return scratch_of<SectionFinder>(workspace).run(solid, places, plane, section);
+    return scratch_of<SectionFinder>(workspace).run(solid, places, plane, kept, section);
 }
 
 }  // namespace sunder::detail::slice

@@ -47,6 +47,7 @@ struct Replacement {
 
 struct Section {
     Array<Sides> sides;  ///< For each vertex.
+    Array<Sides> triangle_sides;
     Array<RimVertex> vertices;
     Array<RimPoint> points;
     Array<RimEdge> edges;
@@ -61,7 +62,8 @@ struct Section {
 };
 
 /// Returns the sides on which the solid has any surface. Unless that is both, `section` is left unfinished.
-Sides find_section(const SolidData& solid, std::span<const Vec3> places, const UnitPlane& plane,
+/// Replacements may lack the triangles of a side that is not `kept`.
+Sides find_section(const SolidData& solid, std::span<const Vec3> places, const UnitPlane& plane, Sides kept,
                    Section& section, Workspace& workspace);
 
 }  // namespace sunder::detail::slice

@@ -24,14 +24,15 @@ struct CellWall {
     std::uint32_t cap_source = no_index;
 };
 
-/// The wall with most of the places in front of it, going by a sample. Of equals, the first.
-CellWall* widest_cut(std::span<CellWall> walls, std::span<const Vec3> places) {
+/// The wall with most of the corners in front of it, going by a sample. Of equals, the first.
+CellWall* widest_cut(std::span<CellWall> walls, std::span<const Vec3> places,
+                     std::span<const std::uint32_t> corners) {
     constexpr std::size_t sample_count = 48;
     CellWall* widest = walls.data();
-    if (places.size() < 8 * sample_count) return widest;  // The choice would cost what it saves.
+    if (corners.size() < 32 * sample_count) return widest;  // The choice would cost what it saves.
     Vec3d samples[sample_count];
     Random random(0);
-    for (Vec3d& sample : samples) sample = places[random.below(count_of(places))].as<double>();
+    for (Vec3d& sample : samples) sample = places[corners[random.below(count_of(corners))]].as<double>();
     std::size_t most = 0;
     for (CellWall& wall : walls) {
         std::size_t removed = 0;
@@ -68,10 +69,11 @@ public:
         for (std::span<CellWall> walls = walls_; !walls.empty() && current_ != nullptr;
              walls = walls.subspan(1)) {
             const auto places = places_of(current_->mesh, knife_.pose, places_);
-            CellWall* const widest = widest_cut(walls, places);
+            CellWall* const widest = widest_cut(walls, places, current_->mesh.indices);
             std::rotate(walls.data(), widest, widest + 1);
             clip_by(walls[0], places, workspace);
         }
+        if (current_ == &division_.whole) tidy(workspace);
     }
 
     void copy_to(SolidData& out) const {
@@ -104,12 +106,18 @@ private:
             if (sides != behind) current_ = nullptr;
             return;
         }
+        // Vertices that have been cut away cost little, unless they have to be posed.
+        current_ = &division_.whole;
+        const bool is_littered = current_->mesh.vertex_count() > 4 * current_->mesh.indices.size() + 4096;
+        if (!division_.is_plain || !is_empty(knife_.pose) || is_littered) tidy(workspace);
+    }
+
+    /// Finds the shells anew, and drops the dust and the vertices that no triangle uses.
+    void tidy(Workspace& workspace) {
+        label_fragments(division_, workspace);
         targets_.clear();
-        for (std::uint32_t shell = 0; shell < division_.fragments.size(); ++shell) {
-            const Fragment& fragment = division_.fragments[shell];
-            const bool kept = (fragment.surface | fragment.rims) == behind && !is_dust(division_, shell);
-            targets_.push_back(kept ? 0 : no_index);
-        }
+        for (const Fragment& fragment : division_.fragments)
+            targets_.push_back(fragment.is_dust ? no_index : 0);
         extract(division_.whole, targets_, std::array{Ref(kept_)}, workspace);
         current_ = kept_.mesh.indices.empty() ? nullptr : &kept_;
     }

@@ -24,6 +24,7 @@ public:
         const Sides sides = divide(*solid.data, solid.places, knife, division_, workspace);
         out.cut = sides == both_sides;
         if (out.cut) {
+            label_fragments(division_, workspace);
             find_bodies(*solid.data, def, workspace);
             assign_pieces(def.split, out);
             extract_pieces(def.pieces.skin, out, workspace);
@@ -56,7 +57,7 @@ private:
         }
         bodies_.assign(sets_.label(targets_), {});
         for (std::uint32_t shell = 0; shell < targets_.size(); ++shell) {
-            if (is_dust(division_, shell)) {
+            if (division_.fragments[shell].is_dust) {
                 targets_[shell] = no_index;
                 continue;
             }
