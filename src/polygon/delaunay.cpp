@@ -1,10 +1,11 @@
-// Points go in by Lawson's flips (1977), in rounds of growing size along a space-filling curve (Amenta, Choi
-// and Rote, 2003). Missing edges then go in at random, which keeps the number of triangles that they cross
-// near linear (Agarwal, Arge and Yi, 2005).
+// Each point replaces the triangles whose circles hold it (Bowyer, 1981; Watson, 1981). Points go in by
+// rounds of growing size along a space-filling curve (Amenta, Choi and Rote, 2003). Missing edges then go in
+// at random, which keeps the number of triangles that they cross near linear (Agarwal, Arge and Yi, 2005).
 #include "polygon/delaunay.h"
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/random.h"
 #include "polygon/box_tree.h"
@@ -35,16 +36,16 @@ void Delaunay::place(std::uint32_t half, Half value) {
 /// A half-edge of the triangle that holds `target`. Such a walk always ends in a Delaunay triangulation.
 std::uint32_t Delaunay::locate(Vec2i target, std::uint32_t start) const {
     std::uint32_t half = orient(point(start), point(next(start)), target) < 0 ? twin(start) : start;
+    // Seen from the target: the ends of the edge by which the walk came, and the corner beyond.
+    Vec2i right = point(next(half)) - target;
+    Vec2i left = point(half) - target;
     while (true) {
-        const std::uint32_t second = next(half);
-        const std::uint32_t third = previous(half);
-        if (orient(point(second), point(third), target) < 0) {
-            half = twin(second);
-        } else if (orient(point(third), point(half), target) < 0) {
-            half = twin(third);
-        } else {
-            return half;
-        }
+        const Vec2i apex = point(previous(half)) - target;
+        const bool past_right = wide_cross(right, apex) < 0;
+        if (!past_right && wide_cross(apex, left) >= 0) return half;
+        half = twin(past_right ? next(half) : previous(half));
+        right = point(next(half)) - target;
+        left = point(half) - target;
     }
 }
 
@@ -69,43 +70,56 @@ bool Delaunay::should_flip(std::uint32_t half) const {
            in_circle(point(half), point(next(half)), point(previous(half)), point(previous(twin(half))));
 }
 
+/// Spreads from a triangle over those whose circles hold the point, and queues two half-edges of each in
+/// `pending_`. Leaves the edges round them in `fan_`, and returns their count. It has no branch on the circle
+/// test, so the processor can work on several at once.
+std::uint32_t Delaunay::find_conflicts(Vec2i target, std::uint32_t start) {
+    std::uint32_t* const queue = pending_.data();
+    FanEdge* const fan = fan_.data();
+    queue[0] = next(start);
+    queue[1] = previous(start);
+    queue[2] = start;
+    std::uint32_t queued = 3;
+    std::uint32_t count = 0;
+    for (std::uint32_t i = 0; i < queued; ++i) {
+        const FanEdge edge{origin(queue[i]), origin(next(queue[i])), twin(queue[i])};
+        fan[count++] = edge;
+        if (edge.twin == none) continue;
+        const std::uint32_t apex = previous(edge.twin);
+        const std::uint32_t inside =
+            in_circle(points_[edge.to], points_[edge.from], point(apex), target) ? 1 : 0;
+        queue[queued] = apex;
+        queue[queued + 1] = next(edge.twin);
+        queued += 2 * inside;
+        count -= inside;
+    }
+    return count;
+}
+
+/// Joins a vertex to the edges that `find_conflicts` found, which takes the queued triangles and two more.
+void Delaunay::build_fan(std::uint32_t vertex, std::uint32_t count) {
+    const auto member_of_triangle = [&](std::size_t i) -> std::uint32_t& { return pending_[2 * i + 1]; };
+    member_of_triangle(count - 2) = count_of(halves_);
+    member_of_triangle(count - 1) = count_of(halves_) + 3;
+    halves_.append_for_overwrite(6);
+    for (std::uint32_t i = 0; i < count; ++i)
+        place(member_of_triangle(i) / 3 * 3, {fan_[i].from, fan_[i].twin});
+    for (const FanEdge& edge : std::span(fan_).first(count)) {
+        const std::uint32_t inward = leaving_[edge.from] + 1;
+        const std::uint32_t outward = leaving_[edge.to] + 2;
+        halves_[inward] = {edge.to, outward};
+        halves_[outward] = {vertex, inward};
+    }
+    leaving_[vertex] = leaving_[fan_[0].from] + 2;
+}
+
 /// Returns the vertex that stands for this one.
 std::uint32_t Delaunay::insert(std::uint32_t vertex, std::uint32_t start) {
-    const std::uint32_t ab = locate(points_[vertex], start);
-    const std::uint32_t bc = next(ab);
-    const std::uint32_t ca = previous(ab);
-    for (const std::uint32_t half : {ab, bc, ca}) {
-        if (point(half) == points_[vertex]) return origin(half);
+    const std::uint32_t found = locate(points_[vertex], start);
+    for (const std::uint32_t half : {found, next(found), previous(found)}) {
+        if (key_of(point(half)) == key_of(points_[vertex])) return origin(half);
     }
-
-    // A point on an edge leaves a flat triangle, which always fails the circle test and is flipped away.
-    const std::uint32_t second = count_of(halves_);
-    const std::uint32_t third = second + 3;
-    halves_.append_for_overwrite(6);
-    const std::uint32_t a = origin(ab);
-    const std::uint32_t b = origin(bc);
-    const std::uint32_t c = origin(ca);
-    place(second, halves_[bc]);
-    place(third, halves_[ca]);
-    place(bc, {b, second + 2});
-    place(second + 1, {c, third + 2});
-    place(third + 1, {a, ca});
-    halves_[ca] = {vertex, third + 1};
-    halves_[second + 2] = {vertex, bc};
-    halves_[third + 2] = {vertex, second + 1};
-    leaving_[vertex] = ca;
-
-    pending_.clear();
-    for (const std::uint32_t half : {ab, second, third}) pending_.push_back(half);
-    while (!pending_.empty()) {
-        const std::uint32_t half = pending_.back();
-        if (should_flip(half)) {
-            pending_.push_back(next(twin(half)));
-            flip(half);
-        } else {
-            pending_.pop_back();
-        }
-    }
+    build_fan(vertex, find_conflicts(points_[vertex], found));
     return vertex;
 }
 
@@ -122,6 +136,8 @@ void Delaunay::triangulate(std::span<const Vec2i> points) {
     leaving_.resize_for_overwrite(points_.size());
     for (std::uint32_t half = 0; half < 6; ++half) leaving_[origin(half)] = half;
     stand_ins_.resize_for_overwrite(points.size());
+    fan_.resize_for_overwrite(points_.size());
+    pending_.resize_for_overwrite(2 * points_.size());
 
     order_insertions(points);
     std::uint32_t last = corner;
@@ -222,9 +238,8 @@ std::uint32_t Delaunay::force_edge(VertexPair edge) {
     return forward;
 }
 
-void Delaunay::constrain(std::uint32_t half, std::uint32_t outline) {
-    halves_[half].left = outline;
-    if (!is_constrained(twin(half))) halves_[twin(half)].left = none;
+void Delaunay::constrain(std::uint32_t half) {
+    halves_[half].constrained = halves_[twin(half)].constrained = true;
 }
 
 void Delaunay::flip_suspects() {
@@ -239,20 +254,21 @@ void Delaunay::flip_suspects() {
     }
 }
 
-void Delaunay::flood_outlines() {
+void Delaunay::flood_outlines(const Polygons& polygons) {
     outlines_.assign(triangle_count(), none);
-    pending_.clear();
-    for (std::uint32_t seed = 0; seed < halves_.size(); ++seed) {
-        const std::uint32_t outline = halves_[seed].left;
-        if (outline >= unconstrained || outlines_[seed / 3] != none) continue;
-        outlines_[seed / 3] = outline;
-        pending_.push_back(seed / 3);
-        while (!pending_.empty()) {
-            const std::uint32_t first = 3 * pending_.back();
-            pending_.pop_back();
+    pending_.resize_for_overwrite(triangle_count() + 1);
+    for (std::uint32_t outline = 0; outline < polygons.rings.size();
+         outline = polygons.polygon_end(outline)) {
+        const std::uint32_t point = polygons.rings[outline].first;
+        pending_[0] = find_half({stand_ins_[point], stand_ins_[point + 1]}) / 3;
+        outlines_[pending_[0]] = outline;
+        for (std::uint32_t done = 0, queued = 1; done < queued; ++done) {
+            const std::uint32_t first = 3 * pending_[done];
             for (std::uint32_t half = first; half < first + 3; ++half) {
-                if (is_constrained(half) || outlines_[twin(half) / 3] != none) continue;
-                outlines_[pending_.push_back(twin(half) / 3)] = outline;
+                // A constraint leads back to this triangle, which spares a branch.
+                const std::uint32_t beyond = pending_[queued] =
+                    (is_constrained(half) ? half : twin(half)) / 3;
+                queued += std::exchange(outlines_[beyond], outline) == none ? 1 : 0;
             }
         }
     }
@@ -262,28 +278,25 @@ void Delaunay::triangulate(const Polygons& polygons) {
     triangulate(polygons.points);
     missing_.clear();
     suspects_.clear();
-    std::uint32_t outline = 0;
-    for (std::uint32_t index = 0; index < polygons.rings.size(); ++index) {
-        const Ring ring = polygons.rings[index];
-        if (!ring.hole) outline = index;
+    for (const Ring ring : polygons.rings) {
         for (std::uint32_t from = ring.first; from < ring.end; ++from) {
             const VertexPair edge{stand_ins_[from], stand_ins_[ring.after(from)]};
             if (const std::uint32_t half = find_half(edge); half != none) {
-                constrain(half, outline);
+                constrain(half);
             } else {
-                missing_.push_back({edge, outline});
+                missing_.push_back(edge);
             }
         }
     }
     Random random(0);
     for (std::uint32_t count = count_of(missing_); count > 0; --count) {
         std::swap(missing_[random.below(count)], missing_[count - 1]);
-        const Constraint& constraint = missing_[count - 1];
-        const std::uint32_t half = find_half(constraint.edge);
-        constrain(half != none ? half : force_edge(constraint.edge), constraint.outline);
+        const VertexPair edge = missing_[count - 1];
+        const std::uint32_t half = find_half(edge);
+        constrain(half != none ? half : force_edge(edge));
         flip_suspects();
     }
-    flood_outlines();
+    flood_outlines(polygons);
 }
 
 }  // namespace sunder::detail::polygon

@@ -353,7 +353,7 @@ TEST(Cut, GivesTheSameBitsOnEveryPath) {
     on_each_simd_path([] {
         Frame frame;
         require_ok(frame.run());
-        EXPECT_EQ(frame.digest(), 7602248995276777490U);
+        EXPECT_EQ(frame.digest(), 220071560376485756U);
     });
 }
 
