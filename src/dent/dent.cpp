@@ -36,8 +36,9 @@ Result<void> apply_tool(Body& body, const Result<Tool>& tool, MeshChanges& chang
         Patch& patch = scratch_of<Patch>(workspace);
         copy_patch(surface, *tool, 0, patch);
         SUNDER_TRY(refine_patch(surface, *tool, patch, workspace));
-        push_patch(surface, *tool, patch, workspace);
+        move_vertices(surface, *tool, patch);
         if (patch.moved.empty()) return {};
+        turn_normals(patch, workspace);
         return write_patch(patch, surface, changes, workspace);
     });
 }

@@ -1,6 +1,7 @@
 #include "dent/patch.h"
 
-#include "dent/for_each_where.h"
+#include <algorithm>
+
 #include "mesh/attributes.h"
 #include "mesh/skinning.h"
 
@@ -46,25 +47,22 @@ void copy_faces(const PreparedMesh& prepared, Patch& patch) {
 void number_vertices(std::size_t body_vertex_count, Patch& patch) {
     if (patch.copy_of.size() < body_vertex_count) patch.copy_of.resize(body_vertex_count);
     std::uint32_t* const copy_of = patch.copy_of.data();
-    Face* const faces = patch.faces.data();
-    const std::uint32_t corner_count = 3 * count_of(patch.faces);
-    // For now a vertex holds its first place among the corners, which its number cannot exceed.
-    Array<std::uint32_t>& vertices = patch.originals;
-    vertices.resize_for_overwrite(corner_count);
-    for (std::uint32_t face = count_of(patch.faces); face-- > 0;) {
-        for (std::uint32_t i = 3; i-- > 0;)
-            copy_of[vertices[3 * face + i] = faces[face].corners[i]] = 3 * face + i;
+    for (const Face& face : patch.faces) {
+        for (const std::uint32_t corner : face.corners) copy_of[corner] = no_index;
     }
+    patch.originals.resize_for_overwrite(3 * patch.faces.size());
+    std::uint32_t* const originals = patch.originals.data();
     std::uint32_t count = 0;
-    const auto is_first = [&](std::uint32_t corner) { return copy_of[vertices[corner]] == corner; };
-    for_each_where(corner_count, is_first, [&](std::uint32_t corner) {
-        const std::uint32_t vertex = vertices[count] = vertices[corner];
-        copy_of[vertex] = count++;
-    });
-    vertices.truncate(count);
     for (Face& face : patch.faces) {
-        for (std::uint32_t& corner : face.corners) corner = copy_of[corner];
+        for (std::uint32_t& corner : face.corners) {
+            // No branch could predict which vertices are new.
+            const std::uint32_t vertex = originals[count] = corner;
+            const std::uint32_t known = copy_of[vertex];
+            corner = copy_of[vertex] = std::min(known, count);
+            count += known >> 31;
+        }
     }
+    patch.originals.truncate(count);
 }
 
 }  // namespace

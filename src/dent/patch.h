@@ -54,8 +54,11 @@ void place_vertices(const hit::MeshSurface& surface, std::size_t first, Patch& p
 /// Halves the edges that are too long for the tool, first copying a larger patch if that needs one.
 Result<void> refine_patch(hit::MeshSurface& surface, const Tool& tool, Patch& patch, Workspace& workspace);
 
-/// Moves the vertices, lists them, and turns their normals and tangents.
-void push_patch(const hit::MeshSurface& surface, const Tool& tool, Patch& patch, Workspace& workspace);
+/// Moves the vertices, and lists them.
+void move_vertices(const hit::MeshSurface& surface, const Tool& tool, Patch& patch);
+
+/// Turns the normals and tangents of the vertices that have moved.
+void turn_normals(Patch& patch, Workspace& workspace);
 
 /// Writes the patch into the body, and adds to `changes`.
 Result<void> write_patch(const Patch& patch, hit::MeshSurface& surface, MeshChanges& changes,

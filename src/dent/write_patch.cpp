@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "base/guard.h"
 #include "base/prefetch.h"
@@ -24,7 +25,7 @@ struct Graft {
 struct WriteScratch {
     Array<std::uint64_t> added;        ///< Material and face of each new triangle, in the mesh's order.
     Array<std::uint32_t> triangle_of;  ///< By face.
-    Array<std::uint32_t> new_vertices, sorted;
+    Array<std::uint32_t> new_vertices, sorted, moved_leaves;
     Array<std::uint64_t> marks;
     Array<TreeItem> items;
     Array<Graft> grafts;
@@ -101,6 +102,7 @@ public:
     void prepare(MeshChanges& changes) {
         number_triangles();
         list_changes(changes);
+        list_moved_leaves();
         reserve();
         grow_grafts();
         index_.fit_to_tree(mesh_);
@@ -203,17 +205,29 @@ private:
         }
     }
 
+    /// No branch could predict which faces have moved.
+    void list_moved_leaves() {
+        scratch_.moved_leaves.resize_for_overwrite(patch_.faces.size());
+        const std::uint8_t* const moved = patch_.has_moved.data();
+        std::uint32_t* const leaves = scratch_.moved_leaves.data();
+        std::size_t count = 0;
+        std::uint32_t last = no_index;
+        unsigned unlisted = 0;
+        for (const Face& face : patch_.faces) {
+            unlisted |= std::exchange(last, face.leaf) != face.leaf ? 1U : 0U;
+            const unsigned listed = unlisted & (moved[face.corners[0]] | moved[face.corners[1]] | moved[face.corners[2]]);
+            leaves[count] = face.leaf;
+            count += listed;
+            unlisted ^= listed;
+        }
+        scratch_.moved_leaves.truncate(count);
+    }
+
     void mark_stale_leaves() {
         for (const Graft& graft : scratch_.grafts) index_.tree.mark_stale(graft.link);
-        const Array<std::uint8_t>& moved = patch_.has_moved;
-        std::uint32_t last = no_index;
-        for (const Face& face : patch_.faces) {
-            if (face.leaf == last ||
-                (moved[face.corners[0]] | moved[face.corners[1]] | moved[face.corners[2]]) == 0)
-                continue;
-            last = face.leaf;
-            index_.tree.mark_stale(index_.tree.leaves[last].parent);
-            if (!index_.packed.empty()) prefetch<sizeof(Triangles8)>(&index_.packed[last]);
+        for (const std::uint32_t leaf : scratch_.moved_leaves) {
+            index_.tree.mark_stale(index_.tree.leaves[leaf].parent);
+            if (!index_.packed.empty()) prefetch<sizeof(Triangles8)>(&index_.packed[leaf]);
         }
     }
 

@@ -21,24 +21,6 @@ std::uint32_t heaviest_bone(const Mesh& mesh, const std::uint32_t* corners, Vec3
     return bone;
 }
 
-/// The boxes that reach into `box`, and to within `radius` of its centre. Compilers vectorise these loops.
-unsigned lanes_within(const Boxes8& boxes, const Bounds& box, float radius) {
-    float squared[8] = {};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const float low = box.min[axis], high = box.max[axis], center = box.center()[axis];
-        for (std::size_t lane = 0; lane < 8; ++lane) {
-            const float least = boxes.rows[axis][lane], most = boxes.rows[3 + axis][lane];
-            const float beyond = std::max(least - center, center - most);
-            const float gap = beyond + std::abs(beyond);  // Twice the gap, or zero within.
-            squared[lane] += gap * gap + (std::max(least - high, low - most) > 0 ? infinity : 0.0F);
-        }
-    }
-    const float allowed = std::min(4 * radius * radius, std::numeric_limits<float>::max());
-    unsigned lanes = 0;
-    for (std::size_t lane = 0; lane < 8; ++lane) lanes |= (squared[lane] <= allowed ? 1U : 0U) << lane;
-    return lanes;
-}
-
 }  // namespace
 
 MeshSurface::MeshSurface(std::shared_ptr<PreparedMesh> prepared) : prepared_(std::move(prepared)) {

@@ -86,9 +86,10 @@ PosedMesh::View PosedMesh::view() {
 void PosedMesh::bound_node(std::uint32_t node) {
     // Bounding takes long enough for these to arrive.
     const MeshIndex& index = prepared_->index;
-    for (const std::uint32_t child :
-         std::span(index.tree.nodes[node].children, index.tree.nodes[node].count)) {
-        if (child >= leaf_flag) prefetch<sizeof(LeafVertices)>(&index.skin.leaves[child - leaf_flag]);
+    for (const std::uint32_t child : index.tree.nodes[node].children) {
+        // Any other child asks for leaf 0, which is cheaper than a branch.
+        const std::uint32_t leaf = child - leaf_flag;
+        prefetch<sizeof(LeafVertices)>(index.skin.leaves.data() + (leaf < index.skin.leaves.size() ? leaf : 0));
     }
     SUNDER_DISPATCH(hit, bound_children)(view(), node);
     node_stamps_[node] = stamp_;
@@ -96,8 +97,8 @@ void PosedMesh::bound_node(std::uint32_t node) {
 
 void PosedMesh::fetch_vertices(const LeafVertices& leaf) const {
     const Mesh& mesh = prepared_->mesh;
-    // Neighbours in the list mostly share cache lines.
-    for (std::size_t i = 0; i < leaf.count; i += 2) {
+    // Most leaves have about ten, and neighbours in the list mostly share cache lines.
+    for (std::size_t i = 0; i < 10; i += 2) {
         const std::size_t vertex = leaf.vertices[i];
         prefetch(mesh.positions.data() + vertex);
         prefetch(mesh.bones.data() + vertex * mesh.bones_per_vertex);

@@ -1,8 +1,25 @@
 #include "hit/prepared_mesh.h"
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
+
+#include "hit/search.h"
 
 namespace sunder::detail::hit {
+namespace {
+
+/// The lanes that are not used repeat the last triangle, so they add nothing to a box.
+void pack(const Mesh& mesh, const Leaf& leaf, Triangles8& lanes) {
+    std::memcpy(lanes.ids, leaf.triangles, sizeof(lanes.ids));
+    for (std::size_t lane = 0; lane < 8; ++lane) {
+        const std::size_t triangle = leaf.triangles[std::min<std::size_t>(lane, leaf.count - 1)];
+        const std::uint32_t* const corners = &mesh.indices[3 * triangle];
+        for (std::size_t corner = 0; corner < 3; ++corner) lanes.set(corner, lane, mesh.positions[corners[corner]]);
+    }
+}
+
+}  // namespace
 
 MeshIndex::MeshIndex(const Mesh& mesh) {
     Array<TreeItem> items(mesh.triangle_count());
@@ -31,36 +48,37 @@ bool MeshIndex::is_overgrown() const {
     return tree.depth + 10 > max_depth || tree.leaves.size() > 2 * leaves_when_built + 64;
 }
 
+void MeshIndex::refresh_leaf(const Mesh& mesh, std::uint32_t leaf) {
+    if (is_posable(mesh)) {
+        skin.refresh_leaf(mesh, tree.leaves[leaf], leaf);
+    } else {
+        pack(mesh, tree.leaves[leaf], packed[leaf]);
+    }
+}
+
+Bounds MeshIndex::bound_leaf(const Mesh& mesh, std::uint32_t leaf) const {
+    if (!is_posable(mesh)) return bounds_of(packed[leaf]);
+    Bounds box;
+    for (const std::uint32_t vertex : std::span(skin.leaves[leaf].vertices, skin.leaves[leaf].count)) box.include(mesh.positions[vertex]);
+    return box;
+}
+
 Bounds MeshIndex::refresh(const Mesh& mesh, std::uint32_t node) {
     Node& stored = tree.nodes[node];
     const bool posable = is_posable(mesh);
+    // All leaves are packed before any is bounded, so that no wide load waits for narrow stores.
+    for (unsigned stale = stored.stale; stale != 0; stale &= stale - 1) {
+        const std::uint32_t child = stored.children[std::countr_zero(stale)];
+        if (child >= leaf_flag) refresh_leaf(mesh, child - leaf_flag);
+    }
     for (unsigned stale = std::exchange(stored.stale, 0); stale != 0; stale &= stale - 1) {
         const auto lane = static_cast<std::uint32_t>(std::countr_zero(stale));
         const std::uint32_t child = stored.children[lane];
-        stored.boxes.set(lane,
-                         child >= leaf_flag ? refresh_leaf(mesh, child - leaf_flag) : refresh(mesh, child));
+        stored.boxes.set(lane, child >= leaf_flag ? bound_leaf(mesh, child - leaf_flag) : refresh(mesh, child));
         if (posable) skin.refresh_lane(mesh, tree, {node, lane});
     }
     if (posable) skin.finish_node(tree, node);
     return stored.boxes.joined();
-}
-
-Bounds MeshIndex::refresh_leaf(const Mesh& mesh, std::uint32_t leaf) {
-    const Leaf& stored = tree.leaves[leaf];
-    Triangles8 unused;
-    Triangles8& lanes = is_posable(mesh) ? unused : packed[leaf];
-    Bounds box;
-    for (std::size_t lane = 0; lane < 8; ++lane) {
-        lanes.ids[lane] = stored.triangles[lane];
-        const std::uint32_t triangle = stored.triangles[lane < stored.count ? lane : 0];
-        const Vec3 a = mesh.corner(triangle, 0), b = mesh.corner(triangle, 1), c = mesh.corner(triangle, 2);
-        lanes.set(0, lane, a);
-        lanes.set(1, lane, b);
-        lanes.set(2, lane, c);
-        box.include({lowest(lowest(a, b), c), highest(highest(a, b), c)});
-    }
-    if (is_posable(mesh)) skin.refresh_leaf(mesh, stored, leaf);
-    return box;
 }
 
 }  // namespace sunder::detail::hit

@@ -57,7 +57,8 @@ struct MeshIndex {
 
 private:
     Bounds refresh(const Mesh& mesh, std::uint32_t node);
-    Bounds refresh_leaf(const Mesh& mesh, std::uint32_t leaf);
+    void refresh_leaf(const Mesh& mesh, std::uint32_t leaf);
+    [[nodiscard]] Bounds bound_leaf(const Mesh& mesh, std::uint32_t leaf) const;
 };
 
 struct PreparedMesh {

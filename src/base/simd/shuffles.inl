@@ -58,6 +58,34 @@ SUNDER_INLINE F32x4 max(F32x4 a, F32x4 b) { return {highest(a.lanes, b.lanes)}; 
 #endif
 // clang-format on
 
+/// Takes each half as a vector (x, y, z, w), and gives (y, z, x, w).
+SUNDER_INLINE F32x8 next_axes(F32x8 a) {
+#if SUNDER_SIMD_BITS == 256
+    return {{_mm256_permute_ps(a.part[0], _MM_SHUFFLE(3, 0, 2, 1))}};
+#else
+    float lanes[8];
+    store(lanes, a);
+    const float moved[8] = {lanes[1], lanes[2], lanes[0], lanes[3], lanes[5], lanes[6], lanes[4], lanes[7]};
+    return load(moved);
+#endif
+}
+
+/// The least of the lanes, none of which may be NaN.
+SUNDER_INLINE float least_lane(F32x8 a) {
+#if SUNDER_SIMD_BITS == 256
+    const __m128 four = _mm_min_ps(_mm256_castps256_ps128(a.part[0]), _mm256_extractf128_ps(a.part[0], 1));
+    const __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)));
+#else
+    float lanes[8];
+    store(lanes, a);
+    for (std::size_t half = 4; half > 0; half /= 2) {
+        for (std::size_t i = 0; i < half; ++i) lanes[i] = lanes[i] < lanes[i + half] ? lanes[i] : lanes[i + half];
+    }
+    return lanes[0];
+#endif
+}
+
 /// Lanes 0 to 3, or 4 to 7.
 template <std::size_t Half>
 SUNDER_INLINE F32x4 half_of(F32x8 a) {
