@@ -38,9 +38,10 @@ public:
     }
 
 private:
-    /// Vertices that began at one position with one normal are shaded as one, as on the two sides of a UV seam.
+    /// Vertices that began at one position with one normal are shaded as one, as on the two sides of a UV
+    /// seam.
     void group_moved_vertices(const Patch& patch) {
-        constexpr int most_tried = 16;            // Keeps the tip of a fine cone from turning quadratic.
+        constexpr int most_tried = 16;  // Keeps the tip of a fine cone from turning quadratic.
         first_at_.reset(patch.moved.size());
         group_of_.resize_for_overwrite(patch.mesh.vertex_count());
         std::iota(group_of_.begin(), group_of_.end(), std::uint32_t{0});

@@ -215,7 +215,8 @@ private:
         unsigned unlisted = 0;
         for (const Face& face : patch_.faces) {
             unlisted |= std::exchange(last, face.leaf) != face.leaf ? 1U : 0U;
-            const unsigned listed = unlisted & (moved[face.corners[0]] | moved[face.corners[1]] | moved[face.corners[2]]);
+            const unsigned listed =
+                unlisted & (moved[face.corners[0]] | moved[face.corners[1]] | moved[face.corners[2]]);
             leaves[count] = face.leaf;
             count += listed;
             unlisted ^= listed;

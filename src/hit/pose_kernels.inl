@@ -57,6 +57,18 @@ inline void skin_leaf(const View& view, const LeafVertices& leaf) {
     }
 }
 
+inline void gather_corners(const Vec4* vertices, const LeafVertices& leaf, Triangles8& triangles) {
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Vec4* places[8];
+        for (std::size_t lane = 0; lane < 8; ++lane)
+            places[lane] = vertices + leaf.vertices[leaf.corners[corner][lane]];
+        const Vec3x8 lanes = gather(places);
+        store(triangles.corners[corner][0], lanes.x);
+        store(triangles.corners[corner][1], lanes.y);
+        store(triangles.corners[corner][2], lanes.z);
+    }
+}
+
 inline void skin_every_vertex(const View& view) {
     const Skinner skinner(view);
     const std::uint32_t count = view.mesh.vertex_count();
@@ -184,9 +196,8 @@ inline void bound_by_union(const View& view, const NodeSkin& node, const F32x8& 
     for (std::size_t i = node.first_share; i < node.first_share + node.share_count; ++i) {
         const Transforms8 bone = splat_transform(view.bones[skin.share_bones[i]]);
         const Spans8 posed = transformed(bone, spans_of(skin.shares[i].boxes, growth));
-        const Mask8 present = load(skin.shares[i].most) > splat(0.0F);
-        all = {select(present, min(all.low, posed.center - posed.half), all.low),
-               select(present, max(all.high, posed.center + posed.half), all.high)};
+        // An empty box comes out inside out, or as NaN, for which `min` and `max` take their second argument.
+        all = {min(posed.center - posed.half, all.low), max(posed.center + posed.half, all.high)};
     }
     ends = {max(ends.low, all.low), min(ends.high, all.high)};
 }

@@ -87,9 +87,9 @@ void PosedMesh::bound_node(std::uint32_t node) {
     // Bounding takes long enough for these to arrive.
     const MeshIndex& index = prepared_->index;
     for (const std::uint32_t child : index.tree.nodes[node].children) {
-        // Any other child asks for leaf 0, which is cheaper than a branch.
-        const std::uint32_t leaf = child - leaf_flag;
-        prefetch<sizeof(LeafVertices)>(index.skin.leaves.data() + (leaf < index.skin.leaves.size() ? leaf : 0));
+        // Any other child asks for the last leaf, which is cheaper than a branch.
+        const std::uint32_t leaf = std::min(child - leaf_flag, count_of(index.skin.leaves) - 1);
+        prefetch<sizeof(LeafVertices)>(index.skin.leaves.data() + leaf);
     }
     SUNDER_DISPATCH(hit, bound_children)(view(), node);
     node_stamps_[node] = stamp_;
@@ -113,11 +113,7 @@ void PosedMesh::gather(std::uint32_t leaf, Triangles8& triangles) {
         SUNDER_DISPATCH(hit, skin_leaf)(view(), named);
         leaf_stamps_[leaf] = stamp_;
     }
-    for (std::size_t corner = 0; corner < 3; ++corner) {
-        for (std::size_t lane = 0; lane < 8; ++lane) {
-            triangles.set(corner, lane, vertices_[named.vertices[named.corners[corner][lane]]].xyz());
-        }
-    }
+    SUNDER_DISPATCH(hit, gather_corners)(vertices_.data(), named, triangles);
     std::memcpy(triangles.ids, prepared_->index.tree.leaves[leaf].triangles, sizeof(triangles.ids));
 }
 

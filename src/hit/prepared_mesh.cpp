@@ -15,7 +15,8 @@ void pack(const Mesh& mesh, const Leaf& leaf, Triangles8& lanes) {
     for (std::size_t lane = 0; lane < 8; ++lane) {
         const std::size_t triangle = leaf.triangles[std::min<std::size_t>(lane, leaf.count - 1)];
         const std::uint32_t* const corners = &mesh.indices[3 * triangle];
-        for (std::size_t corner = 0; corner < 3; ++corner) lanes.set(corner, lane, mesh.positions[corners[corner]]);
+        for (std::size_t corner = 0; corner < 3; ++corner)
+            lanes.set(corner, lane, mesh.positions[corners[corner]]);
     }
 }
 
@@ -59,7 +60,8 @@ void MeshIndex::refresh_leaf(const Mesh& mesh, std::uint32_t leaf) {
 Bounds MeshIndex::bound_leaf(const Mesh& mesh, std::uint32_t leaf) const {
     if (!is_posable(mesh)) return bounds_of(packed[leaf]);
     Bounds box;
-    for (const std::uint32_t vertex : std::span(skin.leaves[leaf].vertices, skin.leaves[leaf].count)) box.include(mesh.positions[vertex]);
+    for (const std::uint32_t vertex : std::span(skin.leaves[leaf].vertices, skin.leaves[leaf].count))
+        box.include(mesh.positions[vertex]);
     return box;
 }
 
@@ -74,7 +76,8 @@ Bounds MeshIndex::refresh(const Mesh& mesh, std::uint32_t node) {
     for (unsigned stale = std::exchange(stored.stale, 0); stale != 0; stale &= stale - 1) {
         const auto lane = static_cast<std::uint32_t>(std::countr_zero(stale));
         const std::uint32_t child = stored.children[lane];
-        stored.boxes.set(lane, child >= leaf_flag ? bound_leaf(mesh, child - leaf_flag) : refresh(mesh, child));
+        stored.boxes.set(lane,
+                         child >= leaf_flag ? bound_leaf(mesh, child - leaf_flag) : refresh(mesh, child));
         if (posable) skin.refresh_lane(mesh, tree, {node, lane});
     }
     if (posable) skin.finish_node(tree, node);

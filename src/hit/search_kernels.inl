@@ -132,7 +132,8 @@ SUNDER_INLINE void store_bounds(const Vec3x8& a, const Vec3x8& b, const Vec3x8& 
 
 inline Bounds find_bounds(const Triangles8& triangles) {
     Boxes8 boxes;
-    store_bounds(load_rows(triangles.corners[0]), load_rows(triangles.corners[1]), load_rows(triangles.corners[2]), boxes);
+    store_bounds(load_rows(triangles.corners[0]), load_rows(triangles.corners[1]),
+                 load_rows(triangles.corners[2]), boxes);
     Bounds all;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         all.min[axis] = least_lane(load(boxes.rows[axis]));
@@ -145,7 +146,8 @@ inline unsigned find_lanes_within(const Boxes8& boxes, const Bounds& box, float 
     const Vec3x8 low = load_rows(boxes.rows), high = load_rows(boxes.rows + 3), center = splat(box.center());
     const Vec3x8 beyond = max(low - splat(box.max), splat(box.min) - high);
     const Vec3x8 gap = max(max(low - center, center - high), splat(Vec3{}));
-    return bits((max(max(beyond.x, beyond.y), beyond.z) <= splat(0.0F)) & (dot(gap, gap) <= splat(radius * radius)));
+    return bits((max(max(beyond.x, beyond.y), beyond.z) <= splat(0.0F)) &
+                (dot(gap, gap) <= splat(radius * radius)));
 }
 
 /// Tests the lanes exactly, least key first, since a near hit rules out the rest.

@@ -176,7 +176,8 @@ void SkinSummary::finish_node(const Tree& tree, std::uint32_t node) {
             share.stray[lane] = std::max(share.most[lane] - middle, middle - share.least[lane]);
             strays += share.stray[lane];
         }
-        (strays > 1 ? skin.unites : skin.blends) = true;
+        // The union is tighter from 1 on, but at first by too little to pay for the memory that it reads.
+        (strays > 1.25F ? skin.unites : skin.blends) = true;
     }
 }
 

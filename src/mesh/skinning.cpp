@@ -116,7 +116,8 @@ void Influences::add_vertex(const Mesh& mesh, std::uint32_t vertex, float share)
     for (std::size_t i = first; i < first + mesh.bones_per_vertex; ++i) {
         const float weight = mesh.weights[i] * share;
         if (weight <= 0) continue;
-        std::size_t slot = 0;
+        // Neighbours mostly list the same bones in the same order.
+        std::size_t slot = i - first < count_ && items_[i - first].bone == mesh.bones[i] ? i - first : 0;
         while (slot < count_ && items_[slot].bone != mesh.bones[i]) ++slot;
         if (slot == count_) items_[count_++] = {mesh.bones[i], 0};
         items_[slot].weight += weight;

@@ -25,6 +25,23 @@ SUNDER_INLINE Vec3x8 load(const Vec3* p) {
 #endif
 }
 
+/// Eight scattered vectors, one a lane.
+SUNDER_INLINE Vec3x8 gather(const Vec4* const (&p)[8]) {
+#if SUNDER_SIMD_BITS == 256
+    __m256 rows[4];
+    for (std::size_t i = 0; i < 4; ++i) rows[i] = _mm256_loadu2_m128(&p[i + 4]->x, &p[i]->x);
+    const __m256 xy01 = _mm256_unpacklo_ps(rows[0], rows[1]), xy23 = _mm256_unpacklo_ps(rows[2], rows[3]);
+    const __m256 zw01 = _mm256_unpackhi_ps(rows[0], rows[1]), zw23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+    return {{{_mm256_shuffle_ps(xy01, xy23, _MM_SHUFFLE(1, 0, 1, 0))}},
+            {{_mm256_shuffle_ps(xy01, xy23, _MM_SHUFFLE(3, 2, 3, 2))}},
+            {{_mm256_shuffle_ps(zw01, zw23, _MM_SHUFFLE(1, 0, 1, 0))}}};
+#else
+    Vec3 vectors[8];
+    for (std::size_t lane = 0; lane < 8; ++lane) vectors[lane] = p[lane]->xyz();
+    return load(vectors);
+#endif
+}
+
 // clang-format off
 SUNDER_INLINE Vec3x8 abs(const Vec3x8& a) { return {abs(a.x), abs(a.y), abs(a.z)}; }
 SUNDER_INLINE Vec3x8 min(const Vec3x8& a, const Vec3x8& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
@@ -80,7 +97,8 @@ SUNDER_INLINE float least_lane(F32x8 a) {
     float lanes[8];
     store(lanes, a);
     for (std::size_t half = 4; half > 0; half /= 2) {
-        for (std::size_t i = 0; i < half; ++i) lanes[i] = lanes[i] < lanes[i + half] ? lanes[i] : lanes[i + half];
+        for (std::size_t i = 0; i < half; ++i)
+            lanes[i] = lanes[i] < lanes[i + half] ? lanes[i] : lanes[i + half];
     }
     return lanes[0];
 #endif
