@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "cut/input.h"
 #include "cut/knife.h"
 #include "cut/shape_data.h"
@@ -128,7 +129,7 @@ private:
                               route_.push_back(point);
                       });
         route_.push_back(to);
-        std::sort(route_.begin(), route_.end(), [&](Vec2i a, Vec2i b) {
+        sort(route_, [&](Vec2i a, Vec2i b) {
             const std::int64_t ahead = wide_dot(b - a, way);
             return ahead != 0 ? ahead > 0 : polygon::wide_cross(way, b - a) > 0;
         });
@@ -170,8 +171,8 @@ private:
                     shape_->grid.position(polygon::rounded_crossing(a, b, side, orient(start, end, b)));
                 crossings.push_back({point, ring, from - polygons.rings[ring].first, entering});
             });
-        std::sort(crossings.begin() + known, crossings.end(),
-                  [&](const Crossing& a, const Crossing& b) { return comes_first(forward(a), forward(b)); });
+        sort(std::span(crossings).subspan(known),
+             [&](const Crossing& a, const Crossing& b) { return comes_first(forward(a), forward(b)); });
     }
 
     /// The crossed edge, turned so that the knife goes from its right to its left.

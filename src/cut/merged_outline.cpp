@@ -4,6 +4,7 @@
 
 #include "base/disjoint_sets.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "cut/input.h"
 #include "cut/shape_data.h"
 
@@ -56,8 +57,8 @@ private:
             if (along > 0 && along < polygon::wide_dot(way, way))
                 stops_.push_back({along, welds_.root(point)});
         });
-        std::sort(stops_.begin(), stops_.end(),
-                  [](Stop a, Stop b) { return a.along != b.along ? a.along < b.along : a.point < b.point; });
+        sort(stops_,
+             [](Stop a, Stop b) { return a.along != b.along ? a.along < b.along : a.point < b.point; });
         for (const Stop stop : stops_) {
             if (rings.points[stop.point] != from) segments.push_back({from, rings.points[stop.point]});
             from = rings.points[stop.point];

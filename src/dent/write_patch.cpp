@@ -7,6 +7,7 @@
 #include "base/guard.h"
 #include "base/prefetch.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "dent/patch.h"
 #include "mesh/attributes.h"
 #include "mesh/check.h"
@@ -40,7 +41,7 @@ void sort_distinct(Array<std::uint32_t>& numbers, Array<std::uint64_t>& marks) {
     }
     const std::uint32_t words = (greatest - least) / 64 + 1;
     if (words > 8 * numbers.size()) {
-        std::sort(numbers.begin(), numbers.end());
+        sort(numbers);
         return;
     }
     marks.reserve(8 * numbers.capacity());  // So that it grows no later than the list does.
@@ -132,7 +133,7 @@ private:
             if (face >= patch_.copied_face_count())
                 scratch_.added.push_back(std::uint64_t{mesh_.material_of(triangle)} << 32 | face);
         }
-        std::sort(scratch_.added.begin(), scratch_.added.end());
+        sort(scratch_.added);
         std::uint32_t next = mesh_.triangle_count();
         for (const std::uint64_t key : scratch_.added)
             scratch_.triangle_of[static_cast<std::uint32_t>(key)] = next++;
@@ -152,7 +153,7 @@ private:
         for (const FaceSplit& split : patch_.splits) {
             if (split.face < patch_.copied_face_count()) sorted.push_back(patch_.faces[split.face].triangle);
         }
-        std::sort(sorted.begin(), sorted.end());
+        sort(sorted);
         for (const std::uint32_t triangle :
              std::span(sorted.begin(), std::unique(sorted.begin(), sorted.end()))) {
             extend_ranges(changes.indices, 3 * triangle, 3);

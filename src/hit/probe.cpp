@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/sort.h"
 #include "hit/sweep.h"
 
 namespace sunder::detail::hit {
@@ -313,7 +314,7 @@ void Probe::add(Hit& hit, double gap) {
 }
 
 void Probe::sort_all() {
-    std::sort(all_->begin(), all_->end(), precedes);
+    sort(*all_, precedes);
     // A shape can touch two places at one moment, but a segment is in one place at a time.
     const bool has_size = query_.radius > 0 || query_.half_axis != Vec3{};
     const auto repeats = [&](const Hit& a, const Hit& b) {

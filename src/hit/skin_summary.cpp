@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "hit/surface.h"
 
 namespace sunder::detail::hit {
@@ -94,7 +95,7 @@ void SkinSummary::lay_out(const Mesh& mesh, const Tree& tree) {
                 append_bones(mesh, tree.leaves[child - leaf_flag], bones);
             }
         }
-        std::sort(bones.begin(), bones.end());
+        sort(bones);
         bones.truncate(static_cast<std::size_t>(std::unique(bones.begin(), bones.end()) - bones.begin()));
         nodes[index] = {count_of(share_bones), count_of(bones)};
         share_bones.append(bones);

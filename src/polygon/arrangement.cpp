@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/guard.h"
+#include "base/sort.h"
 
 namespace sunder::detail::polygon {
 namespace {
@@ -56,7 +57,7 @@ bool Arrangement::choose_near_edges(std::span<const Segment> tool) {
             if (touches) choose(from, ring.after(from), Nearness::beside);
         }
     }
-    std::sort(chosen_.begin(), chosen_.end(), [](NearEdge a, NearEdge b) { return a.from < b.from; });
+    sort(chosen_, [](NearEdge a, NearEdge b) { return a.from < b.from; });
     return true;
 }
 
@@ -160,8 +161,8 @@ void Arrangement::link_half_edges() {
         std::span<const std::uint32_t> fan = leaving_[node];
         if (fan.size() > 2) {
             fan_.assign(fan);
-            std::sort(fan_.begin(), fan_.end(),
-                      [&](std::uint32_t a, std::uint32_t b) { return turns_before(heading(a), heading(b)); });
+            sort(fan_,
+                 [&](std::uint32_t a, std::uint32_t b) { return turns_before(heading(a), heading(b)); });
             fan = fan_;
         }
         std::uint32_t clockwise = fan.back();

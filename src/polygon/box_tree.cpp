@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 
 namespace sunder::detail::polygon {
 
@@ -22,7 +23,7 @@ std::uint32_t ZOrder::operator()(Vec2i point) const {
 
 void sort_by_high_half(Array<std::uint64_t>& keys, Array<std::uint64_t>& spare) {
     if (keys.size() < 128) {
-        std::sort(keys.begin(), keys.end());
+        sort(keys);
         return;
     }
     spare.resize_for_overwrite(keys.size());

@@ -1,6 +1,6 @@
 #include "polygon/convex_parts.h"
 
-#include <algorithm>
+#include "base/sort.h"
 
 namespace sunder::detail::polygon {
 
@@ -40,7 +40,7 @@ void ConvexPartition::divide(const Polygons& polygons, std::uint32_t max_corners
     }
 
     // Long diagonals lie between thin triangles, which most need to merge.
-    std::sort(diagonals_.begin(), diagonals_.end(), [](const Diagonal& a, const Diagonal& b) {
+    sort(diagonals_, [](const Diagonal& a, const Diagonal& b) {
         return a.squared_length != b.squared_length ? a.squared_length > b.squared_length : a.half < b.half;
     });
     parts_.reset(mesh_.triangle_count());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/sort.h"
+
 namespace sunder::detail::polygon {
 namespace {
 
@@ -92,7 +94,7 @@ bool LineSplitter::pair_crossings() {
     for (std::uint32_t i = 0; i < crossings_.size(); ++i) {
         ranks_[i] = {wide_dot(crossings_[i].point - from_, to_ - from_), i};
     }
-    std::sort(ranks_.begin(), ranks_.end(), [](const Rank& a, const Rank& b) { return a.along < b.along; });
+    sort(ranks_, [](const Rank& a, const Rank& b) { return a.along < b.along; });
     const Crossing& first = crossings_[ranks_.front().crossing];
     const Crossing& last = crossings_[ranks_.back().crossing];
     if (first.ring != 0 || !first.entering || last.ring != 0 || last.entering) return false;
@@ -132,8 +134,7 @@ bool LineSplitter::plan(const Polygons& polygon, const EdgeIndex& index, Vec2i f
                       [&](const EdgeIndex::Run& run) { simple = simple && find_crossings(run); });
     if (!simple || crossings_.empty()) return simple;
 
-    std::sort(crossings_.begin(), crossings_.end(),
-              [](const Crossing& a, const Crossing& b) { return a.edge < b.edge; });
+    sort(crossings_, [](const Crossing& a, const Crossing& b) { return a.edge < b.edge; });
     budget_ = search_budget(polygon);
     const auto clear = [&](const Crossing& crossing) { return is_clear(crossing, index); };
     return std::all_of(crossings_.begin(), crossings_.end(), clear) && pair_crossings() && link_crossings();

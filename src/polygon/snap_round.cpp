@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "sunder/limits.h"
 
 namespace sunder::detail::polygon {
@@ -80,7 +81,7 @@ Result<void> SnapRounder::round(std::span<const Segment> segments) {
     }
 
     // A segment's pixels climb a staircase, so only repeats of one pixel tie.
-    std::sort(bends_.begin(), bends_.end(), [](const Bend& a, const Bend& b) {
+    sort(bends_, [](const Bend& a, const Bend& b) {
         return a.segment != b.segment ? a.segment < b.segment : a.along < b.along;
     });
     const Bend* const end = std::unique(bends_.begin(), bends_.end(), [](const Bend& a, const Bend& b) {

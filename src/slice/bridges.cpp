@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "slice/box_tree.h"
 #include "slice/geometry.h"
 #include "slice/ring.h"
@@ -72,7 +73,7 @@ private:
             }
             holes_.push_back({loop, rightmost});
         }
-        std::sort(holes_.begin(), holes_.end(), [&](const Hole& a, const Hole& b) {
+        sort(holes_, [&](const Hole& a, const Hole& b) {
             const Vec2d p = corners[a.rightmost].place;
             const Vec2d q = corners[b.rightmost].place;
             return p != q ? is_before(q, p) : a.loop < b.loop;

@@ -7,6 +7,7 @@
 #include "base/index_table.h"
 #include "base/numbers.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "slice/geometry.h"
 #include "slice/voronoi.h"
 
@@ -44,7 +45,7 @@ public:
             match({first, middle}, {middle, end}, bisector(sites[site], sites[owners[middle->shard]]).normal);
         }
 
-        std::sort(sums_.begin(), sums_.end(), [](const ContactSum& a, const ContactSum& b) {
+        sort(sums_, [](const ContactSum& a, const ContactSum& b) {
             return std::tie(a.first, a.second) < std::tie(b.first, b.second);
         });
         for (const ContactSum& sum : sums_) {
@@ -68,7 +69,7 @@ private:
                 caps_.push_back({edge_key(owners[shard], sources[t] - first_cell_source), shard, t});
             }
         }
-        std::sort(caps_.begin(), caps_.end(), [](const CapTriangle& a, const CapTriangle& b) {
+        sort(caps_, [](const CapTriangle& a, const CapTriangle& b) {
             return std::tie(a.face, a.shard, a.triangle) < std::tie(b.face, b.shard, b.triangle);
         });
     }

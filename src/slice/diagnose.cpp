@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <numeric>
 #include <tuple>
 
 #include "base/guard.h"
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "slice/prepare.h"
 #include "slice/shell_index.h"
 #include "slice/touches.h"
@@ -96,7 +96,7 @@ Result<MeshDiagnosis> diagnose_mesh(const Mesh& mesh) noexcept {
             diagnosis.flaws.push_back(
                 flaw_in(index.box(shell), FlawKind::inside_out_part, index.triangles_of(shell)[0]));
         }
-        std::sort(diagnosis.flaws.begin(), diagnosis.flaws.end(), [](const Flaw& a, const Flaw& b) {
+        detail::sort(diagnosis.flaws, [](const Flaw& a, const Flaw& b) {
             return std::tie(a.kind, b.size, a.triangle, a.position.x, a.position.y, a.position.z) <
                    std::tie(b.kind, a.size, b.triangle, b.position.x, b.position.y, b.position.z);
         });

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 
 namespace sunder::detail::slice {
 
@@ -71,7 +72,7 @@ void Loops::list_spokes(std::span<const Vec2> places) {
         if (degrees_[link.from] > 1) spokes_.push_back({link.from, angle(link.from, link.to), i, true});
         if (degrees_[link.to] > 1) spokes_.push_back({link.to, angle(link.to, link.from), i, false});
     }
-    std::sort(spokes_.begin(), spokes_.end(), [](const Spoke& a, const Spoke& b) {
+    sort(spokes_, [](const Spoke& a, const Spoke& b) {
         return std::tie(a.point, a.angle, a.link) < std::tie(b.point, b.angle, b.link);
     });
 }

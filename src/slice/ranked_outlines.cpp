@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 
 namespace sunder::detail::slice {
 
@@ -19,8 +20,7 @@ void RankedOutlines::build(std::span<const LoopShape> shapes, bool by_shell) {
     const auto rank = [&](std::uint32_t loop) {
         return std::tuple(shapes[loop].shell & shell_mask_, shapes[loop].area, loop);
     };
-    std::sort(order_.begin(), order_.end(),
-              [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
+    sort(order_, [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
 
     // The tree is about as high as it is wide, so that it divides by place and by rank alike.
     step_ = static_cast<float>(diagonal_of(all) / (4.0 * count_of(order_) + 4));

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "mesh/weld.h"
 #include "slice/neighbors.h"
 #include "slice/prepare.h"
@@ -132,8 +133,7 @@ Array<bool> find_inside_out(SolidData& solid, std::uint32_t first_patch) {
     std::iota(order.begin(), order.end(), std::uint32_t{0});
     Neighbors neighbors;
     neighbors.build(index, order);
-    std::sort(order.begin(), order.end(),
-              [&](std::uint32_t a, std::uint32_t b) { return is_larger(sizes, a, b); });
+    sort(order, [&](std::uint32_t a, std::uint32_t b) { return is_larger(sizes, a, b); });
 
     Array<bool> inside_out(count, false);
     bool any_inside_out = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 
 namespace sunder::detail::slice {
 
@@ -65,7 +66,7 @@ bool SweptArea::covers(Vec3 from, Vec3 to) {
         }
         if (inside.from <= inside.to) spans_.push_back(inside);
     }
-    std::sort(spans_.begin(), spans_.end(), [](const Span& a, const Span& b) { return a.from < b.from; });
+    sort(spans_, [](const Span& a, const Span& b) { return a.from < b.from; });
     double reached = 0;
     for (const Span& span : spans_) {
         if (span.from <= reached) reached = std::max(reached, span.to);

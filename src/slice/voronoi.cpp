@@ -8,6 +8,7 @@
 
 #include "base/numbers.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 
 namespace sunder::detail::slice {
 namespace {
@@ -106,8 +107,7 @@ private:
         const auto rank = [&](std::uint32_t other) {
             return std::tuple(length_squared(sites[other].as<double>() - sites[site].as<double>()), other);
         };
-        std::sort(cell.neighbors.begin(), cell.neighbors.end(),
-                  [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
+        sort(cell.neighbors, [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
         const auto* const end = std::unique(cell.neighbors.begin(), cell.neighbors.end());
         cell.neighbors.truncate(static_cast<std::size_t>(end - cell.neighbors.begin()));
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "voxel/mesher.h"
 #include "voxel/windows.h"
 
@@ -107,8 +108,7 @@ void Mesher::follow_viewpoint() {
             backlog_.push_back({i, 0, distance_squared(record.key, viewpoint_)});
         }
     }
-    std::sort(backlog_.begin(), backlog_.end(),
-              [](const Task& a, const Task& b) { return b.goes_before(a); });
+    sort(backlog_, [](const Task& a, const Task& b) { return b.goes_before(a); });
     backlog_is_current_ = true;
 }
 
@@ -178,8 +178,7 @@ void Mesher::split_into_batches(const World& before, const World& after) {
         planned_[task.batch].distance = std::min(planned_[task.batch].distance, task.distance);
     }
     for (Task& task : planned_) task.distance = planned_[task.batch].distance;
-    std::sort(planned_.begin(), planned_.end(),
-              [](const Task& a, const Task& b) { return a.goes_before(b); });
+    sort(planned_, [](const Task& a, const Task& b) { return a.goes_before(b); });
 }
 
 void Mesher::plan_background(std::uint32_t size) {

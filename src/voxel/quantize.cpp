@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "base/sort.h"
+
 namespace sunder::detail::voxel {
 namespace {
 
@@ -49,8 +51,7 @@ void Quantizer::make_palette(PaletteEntry (&palette)[256]) {
         if (box.width == 0) break;
         const std::span<std::uint16_t> bins = box.bins;
         const auto rank = [&](std::uint16_t bin) { return channel_of(bin, box.widest) << 15 | bin; };
-        std::sort(bins.begin(), bins.end(),
-                  [&](std::uint16_t a, std::uint16_t b) { return rank(a) < rank(b); });
+        sort(bins, [&](std::uint16_t a, std::uint16_t b) { return rank(a) < rank(b); });
         box = Box(bins.first(bins.size() / 2));
         boxes.push_back(Box(bins.subspan(bins.size() / 2)));
     }

@@ -7,6 +7,7 @@
 
 #include "base/guard.h"
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "hit/separation.h"
 #include "sunder/terrain_sources.h"
 #include "voxel/color.h"
@@ -94,8 +95,7 @@ public:
         Array<Crossing> crossings;
         for (std::uint32_t triangle = 0; triangle < mesh_.triangle_count(); ++triangle)
             cross_rays(triangle, axis, crossings);
-        std::sort(crossings.begin(), crossings.end(),
-                  [](const Crossing& a, const Crossing& b) { return a.order < b.order; });
+        sort(crossings, [](const Crossing& a, const Crossing& b) { return a.order < b.order; });
         for (std::size_t first = 0, end = 0; first < crossings.size(); first = end) {
             const std::uint64_t ray = crossings[first].order >> 32;
             int total = 0;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <vector>
 
 #include "base/groups.h"
@@ -7,6 +8,7 @@
 #include "base/ownership.h"
 #include "base/parallel.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "support/support.h"
 
 namespace sunder::test {
@@ -110,6 +112,35 @@ TEST(ParallelFor, VisitsEachItemOnceAndReportsLackOfMemory) {
 TEST(Error, CutsOffALongMessage) {
     const Error error(ErrorCode::bad_data, "%d: %s", 7, std::string(999, 'x').c_str());
     EXPECT_EQ(error.message(), "7: " + std::string(251, 'x'));
+}
+
+TEST(Sort, AgreesWithTheStandardOne) {
+    Random random(1);
+    for (std::uint32_t count = 0; count < 400; ++count) {
+        std::vector<std::uint32_t> values(count);
+        for (std::uint32_t& value : values) value = random.below(count % 3 == 0 ? 3 : 1000);
+        std::vector<std::uint32_t> expected = values;
+        std::sort(expected.begin(), expected.end());
+        detail::sort(values);
+        ASSERT_EQ(values, expected);
+    }
+}
+
+// McIlroy, "A killer adversary for quicksort", 1999: values are settled as late and as badly as possible.
+TEST(Sort, NoOrderMakesItQuadratic) {
+    constexpr std::uint32_t count = 4096;
+    std::vector<std::uint32_t> items(count), values(count, count);
+    std::iota(items.begin(), items.end(), 0U);
+    std::uint32_t settled = 0, pivot = 0, comparisons = 0;
+    detail::sort(items, [&](std::uint32_t a, std::uint32_t b) {
+        ++comparisons;
+        if (values[a] == count && values[b] == count) values[a == pivot ? a : b] = settled++;
+        if (values[a] == count || values[b] == count) pivot = values[a] == count ? a : b;
+        return values[a] < values[b];
+    });
+    EXPECT_LT(comparisons, 60 * count);
+    const auto is_less = [&](std::uint32_t a, std::uint32_t b) { return values[a] < values[b]; };
+    EXPECT_TRUE(std::is_sorted(items.begin(), items.end(), is_less));
 }
 
 }  // namespace
