@@ -29,7 +29,7 @@ SUNDER_INLINE Vec3x8 unit(const Vec3x8& v, Mask8& valid) {
     return v * (splat(1.0F) / sqrt(squared));
 }
 
-/// Gives each direction the least rotation that takes `from` to `to`, or makes it zero if either is.
+/// Gives each direction the least rotation that takes `from` to `to`, or makes it zero if either of those is.
 inline void turn_eight(const Vec3* from, const Vec3* to, Vec3* directions) {
     Mask8 valid = splat(0) == splat(0);
     const Vec3x8 start = unit(load(from), valid), end = unit(load(to), valid), v = load(directions);

@@ -59,7 +59,7 @@ void number_vertices(std::size_t body_vertex_count, Patch& patch) {
             const std::uint32_t vertex = originals[count] = corner;
             const std::uint32_t known = copy_of[vertex];
             corner = copy_of[vertex] = std::min(known, count);
-            count += known >> 31;
+            count += known >> 31;  // Only `no_index` has that bit.
         }
     }
     patch.originals.truncate(count);

@@ -142,6 +142,7 @@ inline Bounds find_bounds(const Triangles8& triangles) {
     return all;
 }
 
+/// An empty lane lies beyond every box that is in range.
 inline unsigned find_lanes_within(const Boxes8& boxes, const Bounds& box, float radius) {
     const Vec3x8 low = load_rows(boxes.rows), high = load_rows(boxes.rows + 3), center = splat(box.center());
     const Vec3x8 beyond = max(low - splat(box.max), splat(box.min) - high);

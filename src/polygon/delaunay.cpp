@@ -98,6 +98,7 @@ std::uint32_t Delaunay::find_conflicts(Vec2i target, std::uint32_t start) {
 
 /// Joins a vertex to the edges that `find_conflicts` found, which takes the queued triangles and two more.
 void Delaunay::build_fan(std::uint32_t vertex, std::uint32_t count) {
+    // The first triangle queued three half-edges, and each later one two.
     const auto member_of_triangle = [&](std::size_t i) -> std::uint32_t& { return pending_[2 * i + 1]; };
     member_of_triangle(count - 2) = count_of(halves_);
     member_of_triangle(count - 1) = count_of(halves_) + 3;
@@ -136,6 +137,7 @@ void Delaunay::triangulate(std::span<const Vec2i> points) {
     leaving_.resize_for_overwrite(points_.size());
     for (std::uint32_t half = 0; half < 6; ++half) leaving_[origin(half)] = half;
     stand_ins_.resize_for_overwrite(points.size());
+    // Conflicting triangles have each vertex on their rim once at most, and queue under twice as many edges.
     fan_.resize_for_overwrite(points_.size());
     pending_.resize_for_overwrite(2 * points_.size());
 

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/scratch.h"
+#include "base/sort.h"
 #include "slice/neighbors.h"
 #include "slice/touches.h"
 
@@ -51,18 +52,44 @@ private:
         list_triangles(side);
         touches_.join(*solid_, triangles_, solid_->touch_distance, origins_, *bodies_);
         find_leaders();
-        for (const std::uint32_t inner : leaders_) {
-            if (inner == no_index) continue;
-            for (const std::uint32_t outer : neighbors_.maybe_around(inner)) {
-                if (may_join(*bodies_, origins_, inner, outer) &&
-                    index_.surrounds(outer, solid_->mesh.positions[probes_[inner]]))
-                    bodies_->join(inner, outer);
-            }
-        }
+        holders_.assign(probes_.size(), no_index);
+        for (const std::uint32_t leader : leaders_) join_to_holders(leader);
     }
 
-    /// Shells that touch lie in the same others, so one can stand for all: the one that reaches furthest in
-    /// x.
+    void join_if_held(std::uint32_t inner, std::uint32_t outer) {
+        if (!may_join(*bodies_, origins_, inner, outer) ||
+            !index_.surrounds(outer, solid_->mesh.positions[probes_[inner]]))
+            return;
+        bodies_->join(inner, outer);
+        holders_[inner] = outer;
+    }
+
+    [[nodiscard]] bool touches_nothing(std::uint32_t shell) const {
+        const bool is_on_one_side =
+            division_ == nullptr || !reaches(shell, in_front) || !reaches(shell, behind);
+        return is_on_one_side && probes_[shell] != no_index && touches_.touching_triangle(shell) == no_index;
+    }
+
+    /// In a deep nest, a ray spares testing every box around a shell. If the first shell that it meets
+    /// touches nothing, that is either the holder or has the same one.
+    void join_to_holders(std::uint32_t inner) {
+        std::span<const std::uint32_t> around = neighbors_.boxes_around(inner, Neighbors::few);
+        if (around.size() > Neighbors::few) {
+            const std::uint32_t met = neighbors_.first_beyond(inner);
+            if (met == no_index) return;
+            if (touches_nothing(met)) {
+                join_if_held(inner, met);
+                if (holders_[inner] == no_index && holders_[met] != no_index)
+                    join_if_held(inner, holders_[met]);
+                return;
+            }
+            around = neighbors_.boxes_around(inner, no_index);
+        }
+        for (const std::uint32_t outer : around) join_if_held(inner, outer);
+    }
+
+    /// Shells that touch lie in the same others, so the one that reaches furthest in x can stand for all.
+    /// Those that reach further come first.
     void find_leaders() {
         leaders_.assign(probes_.size(), no_index);
         for (const std::uint32_t shell : shells_) {
@@ -70,6 +97,10 @@ private:
             std::uint32_t& leader = leaders_[bodies_->root(shell)];
             if (leader == no_index || index_.box(shell).max.x > index_.box(leader).max.x) leader = shell;
         }
+        leaders_.truncate(static_cast<std::size_t>(std::remove(leaders_.begin(), leaders_.end(), no_index) -
+                                                   leaders_.begin()));
+        sort(leaders_,
+             [&](std::uint32_t a, std::uint32_t b) { return index_.box(a).max.x > index_.box(b).max.x; });
     }
 
     /// Those on one side that may touch another shell.
@@ -95,6 +126,7 @@ private:
     Array<std::uint32_t> origins_;
     // Of one side:
     Array<std::uint32_t> shells_, triangles_, leaders_;
+    Array<std::uint32_t> holders_;  ///< For each leader, a shell around it.
     Neighbors neighbors_;
     TouchFinder touches_;
 };

@@ -135,7 +135,7 @@ private:
         out_->whole.shells.push_back(rim_shells_[vertex.point]);
     }
 
-    /// Copies, run by run, triangles that do not reach the plane.
+    /// Copies, run by run, those of some triangles that are on a kept side. None of them reaches the plane.
     void keep_triangles(std::size_t first, std::size_t end) {
         const Sides* const sides = section_.triangle_sides.data();
         const auto next_on = [&](Sides side, std::size_t from) {
@@ -233,13 +233,13 @@ private:
     void describe_cut() {
         const auto crosses = [](const RimVertex& vertex) { return vertex.front != vertex.back; };
         out_->is_capped = knife_->cap.enabled;
-        out_->is_plain =
+        out_->can_skip_labels =
             out_->is_capped && std::all_of(section_.vertices.begin(), section_.vertices.end(), crosses);
         out_->ties.clear();
         for (std::uint32_t loop = 0; loop < loops_.size(); ++loop) {
             const std::uint32_t hole = loops_[loop][0];
             const std::uint32_t outline = loops_[regions_.outline_of(loop)][0];
-            out_->is_plain &= rim_shells_[hole] == rim_shells_[outline];
+            out_->can_skip_labels &= rim_shells_[hole] == rim_shells_[outline];
             for (const Sides side : {in_front, behind})
                 out_->ties.push_back({copy_of_point(hole, side), copy_of_point(outline, side)});
         }

@@ -1,4 +1,4 @@
-// Cuts a solid in place, as it were: the result is one mesh whose shells no longer join across the cut.
+// Cuts a solid into one mesh whose shells no longer join across the cut.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,7 @@ struct Fragment {
 };
 
 struct Division {
-    /// Two points that stay in one shell, even with no cap between them.
+    /// Two points of one shell: the walls of a hollow stay together even with no cap between them.
     struct Tie {
         std::uint32_t hole = 0, outline = 0;
     };
@@ -39,7 +39,7 @@ struct Division {
     Array<Tie> ties;
     bool is_capped = true;
     /// The cut has left no dust, joined no shells and opened none, so `whole` can be cut again unlabelled.
-    bool is_plain = false;
+    bool can_skip_labels = false;
     Array<Fragment> fragments;  ///< Only after `label_fragments`.
 };
 

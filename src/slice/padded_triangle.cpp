@@ -27,9 +27,14 @@ bool PaddedTriangle::is_beyond_slab(const PaddedTriangle& other, double margin) 
     return least_of(heights) > high_ + margin || greatest_of(heights) < low_ - margin;
 }
 
+double PaddedTriangle::slack() const {
+    const Vec3d high = highest(highest(core_[0], core_[1]), core_[2]);
+    const Vec3d low = lowest(lowest(core_[0], core_[1]), core_[2]);
+    return 1e-12 * (greatest_of(highest(high, -low)) + radius_);
+}
+
 bool PaddedTriangle::may_touch(const PaddedTriangle& other, double margin) const {
-    // Far more than rounding can take away.
-    margin += 1e-12 * (length(core_[0]) + length(other.core_[0]) + radius_ + other.radius_);
+    margin += slack() + other.slack();
     return !is_beyond_slab(other, margin) && !other.is_beyond_slab(*this, margin) &&
            are_touching(core_, other.core_, margin + radius_ + other.radius_);
 }

@@ -1,5 +1,5 @@
-// A bound that leans with what it holds. Slanting plates and needles that lie side by side have such bounds
-// apart, though their boxes overlap by the thousand.
+// A bound that is not aligned with the axes. Slanting plates and needles that lie side by side have such
+// bounds apart, though their boxes overlap by the thousand.
 #pragma once
 
 #include "slice/geometry.h"
@@ -19,6 +19,8 @@ public:
     [[nodiscard]] double least_distance(Vec3d point) const;
 
 private:
+    /// Far more than rounding can take away.
+    [[nodiscard]] double slack() const;
     [[nodiscard]] bool is_beyond_slab(const PaddedTriangle& other, double margin) const;
 
     Triangle core_;

@@ -7,15 +7,15 @@
 
 namespace sunder::detail::slice {
 
-LoopShape Regions::measure(std::uint32_t loop, std::uint32_t shell) const {
+SizedBox Regions::measure(std::uint32_t loop, std::uint32_t shell) const {
     const auto points = (*loops_)[loop];
-    LoopShape shape{{}, 0, shell};
+    SizedBox shape{{}, 0, shell};
     const Vec2d origin = places_[points.back()].as<double>();
     Vec2d previous = origin;
     for (const std::uint32_t point : points) {
         const Vec2 place = places_[point];
         shape.box.include(Vec3{place.x, place.y, 0});
-        shape.area += turn(origin, previous, place.as<double>());
+        shape.size += turn(origin, previous, place.as<double>());
         previous = place.as<double>();
     }
     return shape;
@@ -51,7 +51,7 @@ std::uint32_t Regions::find_outline(std::uint32_t hole) const {
         const auto is_another = [&](std::uint32_t loop) { return loop != least; };
         if (least != no_index && by_area_.find_least(shapes_[hole], is_another) == no_index) return least;
     }
-    for (const RankedOutlines* outlines : {&by_shell_, &by_area_}) {
+    for (const RankedBoxes* outlines : {&by_shell_, &by_area_}) {
         const auto holds = [&](std::uint32_t loop) { return surrounds(loop, hole); };
         if (const std::uint32_t outline = outlines->find_least(shapes_[hole], holds); outline != no_index)
             return outline;
@@ -66,13 +66,13 @@ void Regions::build(const Loops& loops, std::span<const Vec2> places, std::span<
     for (std::uint32_t loop = 0; loop < loops.size(); ++loop) {
         shapes_.push_back(measure(loop, shells[loops[loop][0]]));
     }
-    if (std::any_of(shapes_.begin(), shapes_.end(), [](const LoopShape& shape) { return shape.area < 0; })) {
+    if (std::any_of(shapes_.begin(), shapes_.end(), [](const SizedBox& shape) { return shape.size < 0; })) {
         by_shell_.build(shapes_, true);
         by_area_.build(shapes_, false);
     }
     outlines_.clear();
     for (std::uint32_t loop = 0; loop < loops.size(); ++loop)
-        outlines_.push_back(shapes_[loop].area < 0 ? find_outline(loop) : loop);
+        outlines_.push_back(shapes_[loop].size < 0 ? find_outline(loop) : loop);
     members_.build(shapes_.size(), shapes_.size(), [&](std::uint32_t loop) { return outline_of(loop); });
 }
 
@@ -99,7 +99,7 @@ void Regions::fill(std::uint32_t outline, Array<std::uint32_t>& triangles, Works
     strays_.clear();
     starts_.assign(1, 0);
     add_ring(outline);
-    if (shapes_[outline].area < 0) {
+    if (shapes_[outline].size < 0) {
         fill_backward(0, triangles, workspace);
         return;
     }

@@ -6,7 +6,7 @@
 
 #include "base/groups.h"
 #include "slice/loops.h"
-#include "slice/ranked_outlines.h"
+#include "slice/ranked_boxes.h"
 #include "slice/ring.h"
 
 namespace sunder::detail::slice {
@@ -25,7 +25,7 @@ public:
     void fill(std::uint32_t outline, Array<std::uint32_t>& triangles, Workspace& workspace);
 
 private:
-    [[nodiscard]] LoopShape measure(std::uint32_t loop, std::uint32_t shell) const;
+    [[nodiscard]] SizedBox measure(std::uint32_t loop, std::uint32_t shell) const;
     [[nodiscard]] bool surrounds(std::uint32_t outline, std::uint32_t hole) const;
     [[nodiscard]] std::uint32_t find_outline(std::uint32_t hole) const;
     void add_ring(std::uint32_t loop);
@@ -33,8 +33,8 @@ private:
 
     const Loops* loops_ = nullptr;
     std::span<const Vec2> places_;
-    Array<LoopShape> shapes_;
-    RankedOutlines by_shell_, by_area_;
+    Array<SizedBox> shapes_;
+    RankedBoxes by_shell_, by_area_;
     Groups members_;
     Array<std::uint32_t> outlines_, starts_, strays_;
     Array<Corner> corners_;

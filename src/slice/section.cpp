@@ -38,7 +38,7 @@ public:
         places_ = places;
         plane_ = plane;
         out_ = &out;
-        if (const Sides seen = sort_vertices(); seen != both_sides) return seen;
+        if (const Sides seen = classify_vertices(); seen != both_sides) return seen;
         if (const Sides seen = find_touched(); seen != both_sides) return seen;
 
         out.vertices.clear();
@@ -79,7 +79,7 @@ private:
 
     /// The rim of an earlier cut is rounded to floats. Counting what is within that rounding as on the
     /// plane keeps a second cut there from shaving off dust.
-    Sides sort_vertices() {
+    Sides classify_vertices() {
         const Vec3 reach = reach_of(places_);
         const double thickness = 0x1p-22 * dot(reach.as<double>(), highest(plane_.normal, -plane_.normal));
         rounding_ = 0x1p-22 * length(reach.as<double>());

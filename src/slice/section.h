@@ -46,8 +46,8 @@ struct Replacement {
 };
 
 struct Section {
-    Array<Sides> sides;  ///< For each vertex.
-    Array<Sides> triangle_sides;
+    Array<Sides> sides;           ///< For each vertex.
+    Array<Sides> triangle_sides;  ///< For each triangle, the union of its corners'.
     Array<RimVertex> vertices;
     Array<RimPoint> points;
     Array<RimEdge> edges;

@@ -109,7 +109,7 @@ private:
         // Vertices that have been cut away cost little, unless they have to be posed.
         current_ = &division_.whole;
         const bool is_littered = current_->mesh.vertex_count() > 4 * current_->mesh.indices.size() + 4096;
-        if (!division_.is_plain || !is_empty(knife_.pose) || is_littered) tidy(workspace);
+        if (!division_.can_skip_labels || !is_empty(knife_.pose) || is_littered) tidy(workspace);
     }
 
     /// Finds the shells anew, and drops the dust and the vertices that no triangle uses.

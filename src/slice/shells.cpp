@@ -4,8 +4,9 @@
 #include "base/numbers.h"
 #include "base/sort.h"
 #include "mesh/weld.h"
-#include "slice/neighbors.h"
 #include "slice/prepare.h"
+#include "slice/ranked_boxes.h"
+#include "slice/shell_index.h"
 
 namespace sunder::detail::slice {
 namespace {
@@ -73,6 +74,7 @@ ShellSize measure_shell(const ShellIndex& index, std::uint32_t shell, std::uint3
 
 /// A cavity may graze the wall around it, so a few of its triangles may seem to be outside.
 bool lies_within(ShellIndex& index, std::uint32_t inner, std::uint32_t outer) {
+    if (!encloses(index.box(outer), index.box(inner))) return false;
     const auto triangles = index.triangles_of(inner);
     const std::size_t probes = std::min<std::size_t>(triangles.size(), 16);
     std::size_t inside = 0;
@@ -88,17 +90,20 @@ bool is_larger(std::span<const ShellSize> sizes, std::uint32_t a, std::uint32_t 
     return difference != 0 ? difference > 0 : a < b;
 }
 
-/// The smallest shell around this one for which `counts` is true, or `no_index`.
-template <class Counts>
-std::uint32_t find_parent(ShellIndex& index, Neighbors& neighbors, std::span<const ShellSize> sizes,
-                          std::uint32_t shell, const Counts& counts) {
-    std::uint32_t parent = no_index;
-    for (const std::uint32_t other : neighbors.maybe_around(shell)) {
-        if (!counts(other) || !is_larger(sizes, other, shell)) continue;
-        if ((parent == no_index || is_larger(sizes, parent, other)) && lies_within(index, shell, other))
-            parent = other;
+/// The shells' boxes, seen along the axis on which they are least spread out.
+Array<SizedBox> flatten_boxes(const ShellIndex& index, std::span<const ShellSize> sizes) {
+    Bounds centers;
+    for (std::uint32_t shell = 0; shell < sizes.size(); ++shell) centers.include(index.box(shell).center());
+    const Vec3 spread = centers.size();
+    Vec3d along;
+    along[spread.x < spread.y && spread.x < spread.z ? 0 : spread.y < spread.z ? 1 : 2] = 1;
+    const Projection view(along);
+    Array<SizedBox> flat;
+    for (std::uint32_t shell = 0; shell < sizes.size(); ++shell) {
+        const Vec2 low = view(index.box(shell).min), high = view(index.box(shell).max);
+        flat.push_back({{{low.x, low.y, 0}, {high.x, high.y, 0}}, std::abs(sizes[shell].volume)});
     }
-    return parent;
+    return flat;
 }
 
 }  // namespace
@@ -131,8 +136,9 @@ Array<bool> find_inside_out(SolidData& solid, std::uint32_t first_patch) {
         sizes.push_back(measure_shell(index, shell, first_patch));
     Array<std::uint32_t> order(count);
     std::iota(order.begin(), order.end(), std::uint32_t{0});
-    Neighbors neighbors;
-    neighbors.build(index, order);
+    const Array<SizedBox> flat = flatten_boxes(index, sizes);
+    RankedBoxes ranked;
+    if (count > 0) ranked.build(flat, false);
     sort(order, [&](std::uint32_t a, std::uint32_t b) { return is_larger(sizes, a, b); });
 
     Array<bool> inside_out(count, false);
@@ -143,8 +149,9 @@ Array<bool> find_inside_out(SolidData& solid, std::uint32_t first_patch) {
         if (solid.shell_kinds[shell] == ShellKind::sheet || is_flat) continue;
         // A shell that faces outward matters only inside one that does not.
         if (size.volume > 0 && !any_inside_out) continue;
-        const std::uint32_t parent = find_parent(index, neighbors, sizes, shell, [&](std::uint32_t other) {
-            return solid.shell_kinds[other] != ShellKind::sheet && (size.volume < 0 || inside_out[other]);
+        const std::uint32_t parent = ranked.find_least(flat[shell], [&](std::uint32_t other) {
+            return solid.shell_kinds[other] != ShellKind::sheet && (size.volume < 0 || inside_out[other]) &&
+                   is_larger(sizes, other, shell) && lies_within(index, shell, other);
         });
         if (parent != no_index && solid.shell_kinds[parent] == ShellKind::solid) {
             // Where the whole mesh is inside out, its cavities face outward.

@@ -27,7 +27,7 @@ void SurfaceTree::add_node(std::uint32_t first, std::uint32_t count, int depth) 
     nodes_.push_back({spread_of(std::span(entries_.data() + first, count)), first, count, depth});
 }
 
-std::uint32_t SurfaceTree::divide(std::uint32_t node) {
+std::uint32_t SurfaceTree::split_node(std::uint32_t node) {
     if (nodes_[node].children != 0) return nodes_[node].children;
     const Node whole = nodes_[node];
     const std::uint32_t low =
@@ -74,7 +74,7 @@ void SurfaceTree::trace(Ray& ray, std::uint32_t node) {
     // Stopping a little short passes over the copies of a triangle that has been met.
     const Vec3d end = origin + Vec3d{0.999999 * ray.distance, 0, 0};
     if (!padded(node).may_touch(PaddedTriangle({origin, end, end}), 0)) return;
-    const std::uint32_t child = divide(node);
+    const std::uint32_t child = split_node(node);
     const double first_gap = padded(child).least_distance(origin);
     const std::uint32_t nearer = padded(child + 1).least_distance(origin) < first_gap ? 1 : 0;
     trace(ray, child + nearer);

@@ -1,4 +1,4 @@
-// A tree over the triangles of many shells together. A node is divided, and given a bound that leans, only
+// A tree over the triangles of many shells together. A node is divided, and given a padded triangle, only
 // when a search asks for that.
 #pragma once
 
@@ -33,7 +33,7 @@ public:
     /// The first of two consecutive children, or 0 if the node has not been divided.
     [[nodiscard]] std::uint32_t children(std::uint32_t node) const { return nodes_[node].children; }
     /// Returns `children`, having made them if need be. Not for a leaf.
-    std::uint32_t divide(std::uint32_t node);
+    std::uint32_t split_node(std::uint32_t node);
 
     /// False only if no two triangles of the nodes are within `margin`.
     bool may_touch(std::uint32_t a, std::uint32_t b, float margin);

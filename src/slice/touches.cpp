@@ -36,8 +36,8 @@ void TouchFinder::survey(std::uint32_t node) {
     shared_[node] = all;
 }
 
-std::uint32_t TouchFinder::divide(std::uint32_t node) {
-    const std::uint32_t child = tree_.divide(node);
+std::uint32_t TouchFinder::split_node(std::uint32_t node) {
+    const std::uint32_t child = tree_.split_node(node);
     if (child == shared_.size()) {
         const Shared inherited = shared_[node];
         shared_.resize(child + 2, inherited);
@@ -53,7 +53,7 @@ void TouchFinder::join_within(std::uint32_t node) {
     if (tree_.is_leaf(node)) {
         join_leaves(node, node);
     } else {
-        const std::uint32_t child = divide(node);
+        const std::uint32_t child = split_node(node);
         join_within(child);
         join_within(child + 1);
         join_between(child, child + 1);
@@ -67,7 +67,7 @@ void TouchFinder::join_between(std::uint32_t a, std::uint32_t b) {
     if (tree_.is_leaf(a)) {
         join_leaves(a, b);
     } else {
-        const std::uint32_t child = divide(a);
+        const std::uint32_t child = split_node(a);
         join_between(child, b);
         join_between(child + 1, b);
     }

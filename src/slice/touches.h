@@ -36,7 +36,7 @@ private:
 
     Shared shared_by(Shared a, Shared b);
     void survey(std::uint32_t node);
-    std::uint32_t divide(std::uint32_t node);
+    std::uint32_t split_node(std::uint32_t node);
     void join_within(std::uint32_t node);
     void join_between(std::uint32_t a, std::uint32_t b);
     void join_leaves(std::uint32_t a, std::uint32_t b);

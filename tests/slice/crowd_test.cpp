@@ -51,6 +51,26 @@ TEST(Crowd, ACutFreesTheShellsOfANestThatItOpens) {
     EXPECT_EQ(must(slice_solid(nest, {slanted({{0, 15, 0}})})).pieces.size(), 2 * 40 + 2U);
 }
 
+TEST(Crowd, ACavityKeepsItsWallAmongManyHoops) {
+    // A block rests against the wall, where the cavity may graze it too.
+    for (const float reach : {1.0F, 2.0F}) {
+        Mesh mesh = joined(box_mesh({2, -3, -3}, {3, 3, 3}), box_mesh({-2, -2, -2}, {2, 2, 2}));
+        mesh = joined(std::move(mesh), reversed(box_mesh({-1, -1, -1}, {reach, 1, 0.9F})));
+        mesh = {mesh.positions, mesh.indices};
+        for (int hoop = 0; hoop < 40; ++hoop) {
+            const auto radius = static_cast<float>(8 + hoop);
+            mesh = joined(
+                std::move(mesh),
+                lathe_mesh({{radius, -radius}, {radius + 0.5F, -radius}, {radius + 0.5F, 9}, {radius, 9}},
+                           4));
+        }
+        EXPECT_EQ(must(diagnose_mesh(mesh)).cavities, 1U);
+        const Slices slices = must(slice_solid(solid_of(mesh, {.touch_distance = 0}), {{{0, 8, 0}}}));
+        EXPECT_EQ(slices.pieces.size(), 2 * 40 + 1U);
+        EXPECT_GT(sorted_volumes(slices.pieces).front(), 0);
+    }
+}
+
 TEST(Crowd, OnlyThePlatesOfAStackThatMeetAreJoined) {
     Random random(2);
     std::vector<Mesh> plates;
