@@ -21,18 +21,18 @@ inline void sum_facings(std::span<const Face> faces, const RestAndNow* positions
     }
 }
 
-/// Clears `valid` for a vector that is too short or too long for floats to scale.
-SUNDER_INLINE Vec3x8 unit(const Vec3x8& v, Mask8& valid) {
+/// False for a vector that is too short or too long for floats to scale.
+SUNDER_INLINE Mask8 has_direction(const Vec3x8& v) {
     using Limits = std::numeric_limits<float>;
-    const F32x8 squared = dot(v, v);
-    valid = valid & (squared >= splat(Limits::min())) & (squared <= splat(Limits::max()));
-    return v * (splat(1.0F) / sqrt(squared));
+    return (dot(v, v) >= splat(Limits::min())) & (dot(v, v) <= splat(Limits::max()));
 }
+
+SUNDER_INLINE Vec3x8 unit(const Vec3x8& v) { return v * (splat(1.0F) / sqrt(dot(v, v))); }
 
 /// Gives each direction the least rotation that takes `from` to `to`, or makes it zero if either of those is.
 inline void turn_eight(const Vec3* from, const Vec3* to, Vec3* directions) {
-    Mask8 valid = splat(0) == splat(0);
-    const Vec3x8 start = unit(load(from), valid), end = unit(load(to), valid), v = load(directions);
+    const Mask8 valid = has_direction(load(from)) & has_direction(load(to));
+    const Vec3x8 start = unit(load(from)), end = unit(load(to)), v = load(directions);
     const F32x8 cosine = dot(start, end);
     const Vec3x8 axis = cross(start, end);
     const Vec3x8 turned = v * cosine + cross(axis, v) + axis * (dot(axis, v) / (splat(1.0F) + cosine));
