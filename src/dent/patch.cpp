@@ -65,6 +65,12 @@ void number_vertices(std::size_t body_vertex_count, Patch& patch) {
     patch.originals.truncate(count);
 }
 
+/// From a vertex's unposed space to the world.
+Transform to_world(const MeshSurface& surface, const Mesh& mesh, std::uint32_t vertex) {
+    const Transform& placed = surface.placement().end;
+    return mesh.bones_per_vertex == 0 ? placed : placed * skin_matrix(mesh, surface.pose().bones, vertex);
+}
+
 }  // namespace
 
 void copy_patch(MeshSurface& surface, const Tool& tool, float margin, Patch& patch) {
@@ -82,11 +88,6 @@ void copy_patch(MeshSurface& surface, const Tool& tool, float margin, Patch& pat
     copy_some(rest.normals, patch.originals, patch.rest.normals);
     copy_some(rest.tangents, patch.originals, patch.rest.tangents);
     place_vertices(surface, 0, patch);
-}
-
-Transform to_world(const MeshSurface& surface, const Mesh& mesh, std::uint32_t vertex) {
-    const Transform& placed = surface.placement().end;
-    return mesh.bones_per_vertex == 0 ? placed : placed * skin_matrix(mesh, surface.pose().bones, vertex);
 }
 
 void place_vertices(const MeshSurface& surface, std::size_t first, Patch& patch) {

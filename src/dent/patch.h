@@ -45,9 +45,6 @@ struct Patch {
 /// Copies every triangle that comes within `margin` of the tool, and some others.
 void copy_patch(hit::MeshSurface& surface, const Tool& tool, float margin, Patch& patch);
 
-/// From a vertex's unposed space to the world.
-Transform to_world(const hit::MeshSurface& surface, const Mesh& mesh, std::uint32_t vertex);
-
 /// Works out the places of the vertices from `first` on.
 void place_vertices(const hit::MeshSurface& surface, std::size_t first, Patch& patch);
 

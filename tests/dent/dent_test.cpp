@@ -183,6 +183,18 @@ TEST(Dent, ASkinnedMeshIsDentedInItsPoseAndTheDentMovesWithIt) {
     EXPECT_NEAR(height_at(body, 1, 0), -0.2, 0.01);
 }
 
+TEST(Dent, APartThatThePoseHasFlattenedGrowsNoSpike) {
+    const Transform twist = Transform::from({}, Quat::from_axis_angle({1, 0, 0}, 3.14F));
+    const Transform hidden = Transform::from({}, {}, {1e-5F, 1e-5F, 1e-5F});
+    const Mesh mesh = with_two_bones(floor_mesh(2), [](Vec3) { return 0.5F; });
+    for (const OwnedPose& pose : {OwnedPose{{Transform{}, twist}}, OwnedPose{{hidden, hidden}}}) {
+        Body body = body_of(mesh);
+        must(body.set_pose(pose));
+        must(dent_body(body, {.direction = down, .radius = 4, .depth = 0.002F, .detail = 0}));
+        EXPECT_TRUE(body.mesh()->positions == mesh.positions);
+    }
+}
+
 TEST(Dent, AnchorsFollowItThroughRefinementAndRepair) {
     Random random(3);
     Body body = body_of(floor_mesh(2));
