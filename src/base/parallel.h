@@ -29,7 +29,7 @@ void parallel_for(Executor* executor, std::size_t count, const Body& body) {
         return;
     }
     // Neighbouring items share cache lines, so a worker takes a run of them where there are many.
-    const std::size_t run = std::clamp<std::size_t>(count / (32 * workers), 1, 32);
+    const std::size_t run = std::clamp<std::size_t>(count / (32 * workers), 1, 12);
     std::atomic<std::size_t> next = 0;
     std::atomic<bool> exhausted = false;
     auto work = [&](std::uint32_t worker) {

@@ -34,7 +34,7 @@ Result<void> check_defs(const TerrainMesherDef& mesher, const RemeshDef& remesh)
 
 Result<bool> Mesher::update(const TerrainSnapshot& terrain, const RemeshDef& def,
                             List<TerrainGroup>& changes) {
-    recycle(changes);
+    take_back(changes);
     viewpoint_ = (def.viewpoint - terrain.origin()) / terrain.voxel_size();
     if (!started_) {
         settled_viewpoint_ = viewpoint_;
@@ -43,17 +43,18 @@ Result<bool> Mesher::update(const TerrainSnapshot& terrain, const RemeshDef& def
     follow_viewpoint();
     for (std::uint32_t left = def.budget; left > 0;) {
         if (published_ == tasks_.size() && !plan_round(terrain, left, def.budget)) break;
-        left -= mesh_tasks(left, def.executor);
+        left -= mesh_tasks(left, def.executor, changes);
         publish_batches();
         follow_viewpoint();
     }
     if (def_.group_size > 1) SUNDER_TRY(check_group_sizes());
+    recycle(changes);
     hand_out(changes, def.executor);
     spare_meshes_.truncate(std::min(spare_meshes_.size(), most_spare_meshes));
     return published_ == tasks_.size() && backlog_.empty() && &world_of(terrain) == &world_of(target_);
 }
 
-std::uint32_t Mesher::mesh_tasks(std::uint32_t most, Executor* executor) {
+std::uint32_t Mesher::mesh_tasks(std::uint32_t most, Executor* executor, List<TerrainGroup>& changes) {
     const std::uint32_t count = std::min(most, count_of(tasks_) - meshed_);
     provide_meshers(meshers_, worker_count(executor, count));
     if (staged_.size() < meshed_ + count) staged_.resize(meshed_ + count);
@@ -64,6 +65,10 @@ std::uint32_t Mesher::mesh_tasks(std::uint32_t most, Executor* executor) {
         Mesh& mesh = staged_[meshed_ + i];
         mesh.indices.clear();
         if (!meshers_[worker]->find(world, record.key)) return;
+        // A window's last mesh is about the right size for its next, which a spare is only by chance.
+        if (const std::uint32_t own = returned_at_.find(packed(record.key));
+            own != no_index && mesh.indices.capacity() == 0)
+            mesh = std::move(changes[own].mesh);
         if (mesh.indices.capacity() == 0) {
             const std::size_t spare = ++spares_taken;
             if (spare <= spare_meshes_.size()) mesh = std::move(spare_meshes_[spare_meshes_.size() - spare]);
@@ -96,7 +101,14 @@ void Mesher::publish_batches() {
     }
 }
 
-/// Takes back the storage of the meshes that the host has finished with.
+/// Notes where the meshes are that the host has finished with.
+void Mesher::take_back(const List<TerrainGroup>& changes) {
+    returned_at_.reset(changes.size());
+    for (std::uint32_t i = 0; def_.group_size == 1 && i < changes.size(); ++i)
+        returned_at_.find_or_insert(packed(changes[i].key), i);
+}
+
+/// Keeps the storage of those that no window has used again.
 void Mesher::recycle(List<TerrainGroup>& changes) {
     if (def_.group_size == 1) {
         spare_meshes_.reserve(spare_meshes_.size() + changes.size());

@@ -65,8 +65,9 @@ private:
     void plan_background(std::uint32_t size);
     void add_task(std::uint32_t record, Array<Task>& tasks);
 
-    std::uint32_t mesh_tasks(std::uint32_t most, Executor* executor);
+    std::uint32_t mesh_tasks(std::uint32_t most, Executor* executor, List<TerrainGroup>& changes);
     void publish_batches();
+    void take_back(const List<TerrainGroup>& changes);
     void recycle(List<TerrainGroup>& changes);
     [[nodiscard]] Result<void> check_group_sizes() const;
     void hand_out(List<TerrainGroup>& changes, Executor* executor);
@@ -98,6 +99,7 @@ private:
     Array<Task> planned_;
     DisjointSets batches_;
     Array<Mesh> spare_meshes_;
+    IndexTable returned_at_;  ///< By key, the places in the list that the host has handed back.
     ChunkMeshers meshers_;
     Array<Array<const Mesh*>> members_;  ///< By worker.
 };

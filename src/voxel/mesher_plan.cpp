@@ -85,6 +85,8 @@ void Mesher::start(const TerrainSnapshot& terrain) {
     record_at_.reset(keys.size());
     group_at_.reset(keys.size());
     meshes_.reserve(keys.size());
+    records_.reserve(keys.size());
+    groups_.reserve(keys.size());
     for (const Vec3i key : keys) {
         Record& record = records_[add_record(key)];
         record.unloaded = true;
