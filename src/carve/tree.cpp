@@ -220,7 +220,6 @@ void refresh_index(PreparedMesh& solid) {
         index.packed.resize_for_overwrite(index.tree.leaves.size());
     } else {
         index.leaf_vertices.resize_for_overwrite(index.tree.leaves.size());
-        index.patch_lanes.resize_for_overwrite(index.tree.leaves.size());
     }
     if (is_posable(mesh) && solid.has_summary()) {
         // How much this needs is not known beforehand. A summary only saves time, so with no memory it is
@@ -249,7 +248,6 @@ void reserve_tree(PreparedMesh& solid, std::size_t node_count, std::size_t leaf_
     index.tree.leaves.reserve(leaf_count);
     if (!is_posable(solid.mesh)) return index.packed.reserve(leaf_count);
     index.leaf_vertices.reserve(leaf_count);
-    index.patch_lanes.reserve(leaf_count);
 }
 
 void replace_tree(PreparedMesh& solid, const Tree& grown) noexcept {

@@ -14,10 +14,7 @@ constexpr std::uint32_t poses_before_summary = 8;
 std::uint32_t heaviest_bone(const Mesh& mesh, const std::uint32_t* corners, Vec3 barycentrics) {
     Influences influences;
     for (std::size_t i = 0; i < 3; ++i) influences.add_vertex(mesh, corners[i], barycentrics[i]);
-    std::uint16_t bone = 0;
-    float weight = 0;
-    influences.write_heaviest({&bone, 1}, {&weight, 1});
-    return bone;
+    return influences.heaviest_bone();
 }
 
 }  // namespace

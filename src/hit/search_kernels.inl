@@ -16,8 +16,11 @@ struct Batch {
     const Triangles8& lanes;
     unsigned used;
     const Triangle* originals = nullptr;
+    const PosedMesh* posed = nullptr;  ///< If set, they are its `leaf`.
+    std::uint32_t leaf = 0;
 
     [[nodiscard]] SUNDER_INLINE Triangle operator[](std::size_t lane) const {
+        if (posed != nullptr) posed->fetch_for_hit(leaf, lane, lanes.ids[lane]);
         if (originals != nullptr) return originals[lane];
         return {lanes.get(0, lane), lanes.get(1, lane), lanes.get(2, lane), lanes.ids[lane]};
     }
@@ -426,7 +429,7 @@ struct PosedSource {
     SUNDER_INLINE void visit(std::uint32_t leaf, const Test& test, Probe& probe) const {
         Triangles8 lanes;
         posed.gather(leaf, lanes);
-        test.triangles(batch_of(lanes), probe);
+        test.triangles({lanes, batch_of(lanes).used, nullptr, &posed, leaf}, probe);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "mesh/skinning.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "base/guard.h"
@@ -136,15 +137,12 @@ void transform_vertex(Mesh& mesh, std::uint32_t vertex, const Transform& transfo
 
 bool have_same_skin(const Mesh& mesh, std::size_t a, std::size_t b) {
     const auto agree = [&](std::size_t width) {
-        bool are_same = true;
-        for (std::size_t i = 0; i < width; ++i) {
-            are_same &= mesh.weights[a * width + i] == mesh.weights[b * width + i];
-            are_same &= mesh.bones[a * width + i] == mesh.bones[b * width + i];
-        }
-        return are_same;
+        return std::memcmp(&mesh.weights[a * width], &mesh.weights[b * width], width * sizeof(float)) == 0 &&
+               std::memcmp(&mesh.bones[a * width], &mesh.bones[b * width], width * sizeof(std::uint16_t)) ==
+                   0;
     };
-    return mesh.bones_per_vertex == 4 ? agree(4)
-                                      : agree(mesh.bones_per_vertex);  // The usual width, unrolled.
+    if (mesh.bones_per_vertex == 4) return agree(4);  // The usual width, with no call.
+    return mesh.bones_per_vertex == 0 || agree(mesh.bones_per_vertex);
 }
 
 void copy_skin(const Mesh& from, std::size_t vertex, Mesh& to, std::size_t target) {
@@ -199,13 +197,17 @@ void Influences::add_vertex(const Mesh& mesh, std::uint32_t vertex, float share)
     }
 }
 
+std::uint16_t Influences::heaviest_bone() const {
+    std::uint64_t highest = 0xFFFF;
+    for (const Influence& item : std::span(items_, count_)) highest = std::max(highest, item.rank());
+    return static_cast<std::uint16_t>(~highest);
+}
+
 void Influences::write_heaviest(std::span<std::uint16_t> bones, std::span<float> weights) {
-    const auto heavier = [](const Influence& a, const Influence& b) {
-        return a.weight != b.weight ? a.weight > b.weight : a.bone < b.bone;
-    };
+    const auto heavier = [](const Influence& a, const Influence& b) { return a.rank() > b.rank(); };
     for (std::size_t i = 0; i < bones.size(); ++i) {
         if (i < count_) std::swap(items_[i], *std::min_element(items_ + i, items_ + count_, heavier));
-        bones[i] = items_[i < count_ ? i : 0].bone;
+        bones[i] = count_ == 0 ? 0 : items_[i < count_ ? i : 0].bone;
         weights[i] = i < count_ ? items_[i].weight : 0;
     }
     normalize_weights(weights);

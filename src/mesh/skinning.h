@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/numbers.h"
 #include "sunder/limits.h"
 #include "sunder/mesh.h"
 
@@ -81,13 +82,21 @@ class Influences {
 public:
     void add_vertex(const Mesh& mesh, std::uint32_t vertex, float share);
 
+    /// The first that `write_heaviest` would write.
+    [[nodiscard]] std::uint16_t heaviest_bone() const;
     /// Writes as many as fit, heaviest first and summing to one, and pads with zero weights.
     void write_heaviest(std::span<std::uint16_t> bones, std::span<float> weights);
 
 private:
     struct Influence {
-        std::uint16_t bone = 0;
-        float weight = 0;
+        std::uint16_t bone;
+        float weight;
+
+        /// Greater for a heavier one, and among equals for the lower bone. The bits of positive floats sort
+        /// as integers, which can be compared with no branch.
+        [[nodiscard]] std::uint64_t rank() const {
+            return std::uint64_t{bit_cast<std::uint32_t>(weight)} << 16 | (bone ^ 0xFFFFU);
+        }
     };
     Influence items_[3 * limits::bones_per_vertex];
     std::size_t count_ = 0;

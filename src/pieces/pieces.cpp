@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/disjoint_sets.h"
 #include "base/numbers.h"
 #include "base/ownership.h"
+#include "base/run_copier.h"
 #include "base/scratch.h"
 #include "base/sharing.h"
 #include "base/sort.h"
@@ -40,102 +40,6 @@ Result<void> check_piece_def(const SolidPieceDef& def) {
     }
     return check_hull_def(def.hull);
 }
-
-class ShellLabeler {
-public:
-    void run(Remains& remains, std::span<const Shell> solid_shells) {
-        remains_ = &remains;
-        solid_shells_ = solid_shells;
-        join_points();
-        find_sets();
-        label_vertices();
-        for (std::size_t shell = 0; shell < remains.origins.size(); ++shell) {
-            Shell& made = remains.shells.push_back(solid_shells[remains.origins[shell]]);
-            if (!remains.is_capped && rims_in(remains.shell_sides[shell]) != 0) made.leave_open();
-        }
-    }
-
-private:
-    /// Joins the points of each triangle, and marks the vertices that triangles use. Each shell that was not
-    /// cut gets a set of its own, after those of the points.
-    void join_points() {
-        const Remains& remains = *remains_;
-        sets_.reset(remains.point_count + remains.is_cut.size());
-        is_used_.assign(remains.point_of.size(), 0);
-        std::uint8_t* const is_used = is_used_.data();
-        const std::uint32_t* const point_of = remains.point_of.data();
-        const std::uint32_t* const shell_of = remains.shell_of.data();
-        const bool* const is_cut = remains.is_cut.empty() ? nullptr : remains.is_cut.data();
-        const std::uint32_t* const end = remains.mesh.indices.end();
-        for (const std::uint32_t* corners = remains.mesh.indices.begin(); corners != end; corners += 3) {
-            const std::uint32_t first = corners[0], second = corners[1], third = corners[2];
-            is_used[first] = is_used[second] = is_used[third] = 1;
-            if (is_cut != nullptr && !is_cut[shell_of[first]]) continue;
-            sets_.join(point_of[first], point_of[second], point_of[third]);
-        }
-        for (const Remains::Tie tie : remains.ties) sets_.join(tie.first, tie.second);
-    }
-
-    /// Gives each vertex its set, or `no_index` if it is not used.
-    void find_sets() {
-        const Remains& remains = *remains_;
-        shell_of_set_.assign(sets_.label(set_of_), no_index);
-        vertex_sets_.resize_for_overwrite(is_used_.size());
-        std::uint32_t* const sets = vertex_sets_.data();
-        const std::uint32_t* const set_of = set_of_.data();
-        const std::uint32_t* const point_of = remains.point_of.data();
-        remains.for_each_vertex_run([&](std::uint32_t origin, std::uint32_t first, std::uint32_t end) {
-            if (origin != no_index && (remains.is_cut.empty() || remains.is_cut[origin])) {
-                for (std::size_t vertex = first; vertex < end; ++vertex)
-                    sets[vertex] = set_of[point_of[vertex]];
-            } else {
-                std::fill(sets + first, sets + end,
-                          origin == no_index ? no_index : set_of[remains.point_count + origin]);
-            }
-        });
-        const std::uint8_t* const is_used = is_used_.data();
-        for (std::size_t vertex = 0, count = is_used_.size(); vertex < count; ++vertex)
-            sets[vertex] |= is_used[vertex] - 1U;
-    }
-
-    /// Adds a run of vertices to the shell of their set.
-    std::uint32_t add_to_shell(std::uint32_t set, std::uint32_t first, std::uint32_t end) {
-        Remains& remains = *remains_;
-        std::uint32_t& shell = shell_of_set_[set];
-        if (shell == no_index) {
-            shell = count_of(remains.origins);
-            remains.origins.push_back(remains.shell_of[first]);
-            remains.shell_sides.push_back(0);
-        }
-        unsigned sides = remains.shell_sides[shell];
-        for (std::size_t vertex = first; vertex < end; ++vertex) sides |= remains.sides[vertex];
-        remains.shell_sides[shell] = static_cast<Sides>(sides);
-        // A cavity that the cut has opened is now a part of the shell around it.
-        std::uint32_t& origin = remains.origins[shell];
-        while (first < end && solid_shells_[origin].kind == ShellKind::cavity)
-            origin = remains.shell_of[first++];
-        return shell;
-    }
-
-    void label_vertices() {
-        Remains& remains = *remains_;
-        remains.origins.clear();
-        remains.shell_sides.clear();
-        remains.shells.clear();
-        for_each_run(
-            count_of(vertex_sets_), [sets = vertex_sets_.data()](std::size_t vertex) { return sets[vertex]; },
-            [&](std::uint32_t set, std::uint32_t first, std::uint32_t end) {
-                const std::uint32_t shell = set == no_index ? no_index : add_to_shell(set, first, end);
-                std::fill(&remains.shell_of[first], &remains.shell_of[first] + (end - first), shell);
-            });
-    }
-
-    Remains* remains_ = nullptr;
-    std::span<const Shell> solid_shells_;
-    DisjointSets sets_;
-    Array<std::uint8_t> is_used_;
-    Array<std::uint32_t> set_of_, vertex_sets_, shell_of_set_;
-};
 
 /// The mesh of a piece, to be written afresh. It keeps its storage unless a body or a copy shares it.
 PreparedMesh& storage_of(SolidPiece& piece) {
@@ -179,9 +83,10 @@ public:
             if (submesh.material == remains.patch_material) {
                 list_patches(remains, submesh);
             } else if (submesh.triangle_count > 0) {
-                batches_.push_back(
-                    {remains.face_of[submesh.first_triangle] == no_index ? Batch::cap : Batch::surface,
-                     submesh});
+                const std::uint32_t* const faces = &remains.face_of[submesh.first_triangle];
+                const bool is_cap = std::all_of(faces, faces + submesh.triangle_count,
+                                                [](std::uint32_t face) { return face == no_index; });
+                batches_.push_back({is_cap ? Batch::cap : Batch::surface, submesh});
             }
         }
         sort(batches_, [](const Batch& a, const Batch& b) {
@@ -230,24 +135,6 @@ private:
     Array<Submesh> runs_;
 };
 
-/// Appends `width` values for each item of some runs.
-template <class Value>
-void append_runs(const Array<Value>& from, std::size_t width, std::span<const KeyRun> runs,
-                 Array<Value>& to) {
-    for (const KeyRun& run : runs) to.append(std::span(from).subspan(run.first * width, run.size() * width));
-}
-
-void append_runs(const ShellMesh& from, std::span<const KeyRun> runs, ShellMesh& to) {
-    const auto append = [&](const auto& source, auto& target, std::size_t width) {
-        append_runs(source, width, runs, target);
-    };
-    for_each_attribute(from.mesh, to.mesh, append);
-    for_each_attribute(from.rest, to.rest, append);
-    if (from.mesh.bones_per_vertex == 0) return;
-    append(from.mesh.bones, to.mesh.bones, from.mesh.bones_per_vertex);
-    append(from.mesh.weights, to.mesh.weights, from.mesh.bones_per_vertex);
-}
-
 class PieceMaker {
 public:
     void run(const Remains& remains, std::span<const std::uint32_t> piece_of_shell, const Pose& pose,
@@ -255,16 +142,14 @@ public:
         start_targets(remains, pieces, def.skin == SkinMode::freeze && is_posable(remains.mesh));
         copy_shells(remains, piece_of_shell);
         number_vertices(remains, piece_of_shell);
-        copy_points(remains);
         list_triangle_runs(remains, piece_of_shell);
         for (const Submesh& run : order_in_pieces(remains, workspace)) copy_triangles(remains, run);
         copy_touches(remains, piece_of_shell);
         const std::size_t inferred = piece_to_infer(remains);
+        new_points_.assign(remains.point_count, no_index);
         // A piece is measured straight after it is filled, while it is still in the cache.
         for (std::size_t i = 0; i < pieces.size(); ++i) {
-            copy_attributes(remains, targets_[i]);
-            places_.clear();
-            append_runs(remains.places, 1, targets_[i].runs, places_);
+            copy_vertices(remains, targets_[i]);
             ShellMesh& solid = *targets_[i].solid;
             if (i != inferred) measure_loads(solid, solid.bone_loads, workspace);
             finish_piece(solid, places_, pose, def, pieces[i], workspace);
@@ -346,31 +231,48 @@ private:
         }
     }
 
-    void copy_points(const Remains& remains) {
-        new_points_.assign(remains.point_count, no_index);
-        std::uint32_t* const new_points = new_points_.data();
-        for (const Target& target : targets_) {
-            ShellMesh& solid = *target.solid;
-            append_runs(remains.point_of, 1, target.runs, solid.point_of);
-            std::uint32_t point_count = 0;
-            for (std::uint32_t& point : solid.point_of) {
-                // Numbers the point if it is new, with no branch. Only `no_index` has the top bit.
-                std::uint32_t& renamed = new_points[point];
-                const std::uint32_t known = renamed;
-                point = renamed = std::min(known, point_count);
-                point_count += known >> 31;
-            }
-            solid.point_count = point_count;
-        }
-    }
-
-    static void copy_attributes(const Remains& remains, const Target& target) {
+    /// Copies a piece's attributes and points, and leaves its places in `places_`.
+    void copy_vertices(const Remains& remains, const Target& target) {
+        ShellMesh& solid = *target.solid;
         const auto is_borrowed = [](const KeyRun& run) { return run.key == 0; };
         const KeyRun* const own = std::partition_point(target.runs.begin(), target.runs.end(), is_borrowed);
-        reserve_vertices(remains.mesh, target.solid->shell_of.size(), target.solid->mesh);
+        reserve_vertices(remains.mesh, solid.shell_of.size(), solid.mesh);
+        places_.clear();
         if (remains.source != nullptr)
-            append_runs(*remains.source, {target.runs.begin(), own}, *target.solid);
-        append_runs(remains, {own, target.runs.end()}, *target.solid);
+            append_runs(remains, *remains.source, {target.runs.begin(), own}, solid);
+        append_runs(remains, remains, {own, target.runs.end()}, solid);
+        number_points(solid);
+    }
+
+    /// Appends some vertices of the remains, whose attributes are in `from`.
+    void append_runs(const Remains& remains, const ShellMesh& from, std::span<const KeyRun> runs,
+                     ShellMesh& to) {
+        copier_.set_runs(runs);
+        const auto append = [&](const auto& source, auto& target, std::size_t width) {
+            copier_.append(source, width, target);
+        };
+        for_each_attribute(from.mesh, to.mesh, append);
+        for_each_attribute(from.rest, to.rest, append);
+        if (from.mesh.bones_per_vertex > 0) {
+            append(from.mesh.bones, to.mesh.bones, from.mesh.bones_per_vertex);
+            append(from.mesh.weights, to.mesh.weights, from.mesh.bones_per_vertex);
+        }
+        append(remains.places, places_, 1);
+        append(remains.point_of, to.point_of, 1);
+    }
+
+    /// Gives the points, which have their numbers in the remains, new ones from 0.
+    void number_points(ShellMesh& solid) {
+        std::uint32_t* const new_points = new_points_.data();
+        std::uint32_t point_count = 0;
+        for (std::uint32_t& point : solid.point_of) {
+            // Numbers the point if it is new, with no branch. Only `no_index` has the top bit.
+            std::uint32_t& renamed = new_points[point];
+            const std::uint32_t known = renamed;
+            point = renamed = std::min(known, point_count);
+            point_count += known >> 31;
+        }
+        solid.point_count = point_count;
     }
 
     /// Lists the runs of triangles that go to one piece, with that as their key.
@@ -421,6 +323,7 @@ private:
     Array<KeyRun> triangle_runs_;
     Array<std::uint32_t> new_shells_, new_points_;
     Array<Vec3> places_;
+    RunCopier copier_;
 };
 
 /// A vertex that no triangle uses must not stretch the hull, nor the box in which overlaps are measured. So
@@ -467,10 +370,6 @@ Result<void> PosedSolid::set(const Solid& solid, const Pose& pose) {
     reach_ = reach_of(places());
     if (is_finite(reach_)) return {};
     return Error(ErrorCode::invalid_argument, "the pose moves a vertex beyond the range of a float");
-}
-
-void label_shells(Remains& remains, std::span<const Shell> solid_shells, Workspace& workspace) {
-    scratch_of<ShellLabeler>(workspace).run(remains, solid_shells);
 }
 
 std::span<const Submesh> order_in_pieces(const Remains& remains, Workspace& workspace) {

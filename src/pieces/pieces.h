@@ -94,6 +94,9 @@ void map_cap(Remains& remains, std::uint32_t first, Vec3d normal, const CapDef& 
 /// Finds the shells anew. `solid_shells` are those that the vertices name until then. A vertex that no
 /// triangle uses gets no shell.
 void label_shells(Remains& remains, std::span<const Shell> solid_shells, Workspace& workspace);
+/// The same, but quicker, for remains that have all of each shell that was not cut. It also lists the runs of
+/// each shell, so the shells and the triangles must then stay as they are.
+void label_shells_of_slice(Remains& remains, std::span<const Shell> solid_shells, Workspace& workspace);
 
 /// The runs of triangles in the order in which `make_pieces` copies them, each with the material that it
 /// gets: the surface as it was, the lids that the break has laid bare, the patches, and the caps by material.

@@ -137,22 +137,38 @@ SUNDER_INLINE Spans8 transformed(const Transforms8& t, const Spans8& box) {
             abs(t.x) * box.half.x + abs(t.y) * box.half.y + abs(t.z) * box.half.z};
 }
 
-/// With M the bones mixed by their middle weights, a vertex is at M p + sum (weight - middle) (bone - M) p.
-/// So it lies in M's image of the box, grown by each bone's stray times its greatest distance from M.
-/// This does one axis, and so one row of each matrix, which fits in the registers.
-SUNDER_INLINE void bound_by_blend(const View& view, const NodeSkin& node, const Spans8& box, std::size_t axis,
-                                  TurnedBoxes8& turned, F32x8& low, F32x8& high) {
+/// One row of eight matrices, which gives one coordinate of a point.
+struct Rows8 {
+    Vec3x8 row;
+    F32x8 shift;
+};
+
+/// Mixes a node's bones by their middle weights.
+SUNDER_INLINE void mix_bones(const View& view, const NodeSkin& node, Rows8 (&mixed)[3]) {
     const BoneBlend* const blends = view.index.skin.blends.data() + node.first_share;
     const std::uint16_t* const bones = view.index.skin.share_bones.data() + node.first_share;
     const BoneMatrix* const matrices = view.skinner.matrices().data();
-    Vec3x8 row = splat(Vec3{});
-    F32x8 shift = splat(0.0F);
+    for (Rows8& sum : mixed) sum = {splat(Vec3{}), splat(0.0F)};
     for (std::size_t i = 0; i < node.share_count; ++i) {
-        const float* const bone = matrices[bones[i]].floats + axis;
         const F32x8 middle = load(blends[i].middle);
-        row = row + Vec3x8{splat(bone[0]), splat(bone[4]), splat(bone[8])} * middle;
-        shift = shift + splat(bone[12]) * middle;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const float* const bone = matrices[bones[i]].floats + axis;
+            mixed[axis] = {mixed[axis].row + Vec3x8{splat(bone[0]), splat(bone[4]), splat(bone[8])} * middle,
+                           mixed[axis].shift + splat(bone[12]) * middle};
+        }
     }
+}
+
+/// With M the mixed bones, a vertex is at M p + sum (weight - middle) (bone - M) p. So it lies in M's image
+/// of the box, grown by each bone's stray times its greatest distance from M. This does one axis, and so one
+/// row of each matrix, which fits in the registers.
+SUNDER_INLINE void bound_by_blend(const View& view, const NodeSkin& node, const Spans8& box,
+                                  const Rows8& mixed, std::size_t axis, TurnedBoxes8& turned, F32x8& low,
+                                  F32x8& high) {
+    const BoneBlend* const blends = view.index.skin.blends.data() + node.first_share;
+    const std::uint16_t* const bones = view.index.skin.share_bones.data() + node.first_share;
+    const BoneMatrix* const matrices = view.skinner.matrices().data();
+    const auto& [row, shift] = mixed;
     const F32x8 center = dot(row, box.center) + shift;
     F32x8 error = splat(0.0F);
     for (std::size_t i = 0; i < node.share_count; ++i) {
@@ -207,9 +223,11 @@ inline void bound_children(const View& view, std::uint32_t node, TurnedBoxes8& t
     } else {
         if (skin.nodes[node].blends) {
             turned.node = node;
-            bound_by_blend(view, skin.nodes[node], unposed, 0, turned, ends.low.x, ends.high.x);
-            bound_by_blend(view, skin.nodes[node], unposed, 1, turned, ends.low.y, ends.high.y);
-            bound_by_blend(view, skin.nodes[node], unposed, 2, turned, ends.low.z, ends.high.z);
+            Rows8 mixed[3];
+            mix_bones(view, skin.nodes[node], mixed);
+            bound_by_blend(view, skin.nodes[node], unposed, mixed[0], 0, turned, ends.low.x, ends.high.x);
+            bound_by_blend(view, skin.nodes[node], unposed, mixed[1], 1, turned, ends.low.y, ends.high.y);
+            bound_by_blend(view, skin.nodes[node], unposed, mixed[2], 2, turned, ends.low.z, ends.high.z);
         }
         if (skin.nodes[node].unites) bound_by_union(view, skin.nodes[node], growth, ends);
     }

@@ -125,7 +125,8 @@ void PosedMesh::gather(std::uint32_t leaf, Triangles8& triangles) {
         SUNDER_DISPATCH(detail, skin_leaf)(mesh, skinner_, index.leaf_vertices[leaf], triangles);
     }
     std::memcpy(triangles.ids, index.tree.leaves[leaf].items, sizeof(triangles.ids));
-    triangles.mark_patches(lazy_ ? index.patch_lanes[leaf] : index.find_patch_lanes(mesh, leaf));
+    triangles.mark_patches(lazy_ ? index.leaf_vertices[leaf].patch_lanes
+                                 : index.find_patch_lanes(mesh, leaf));
 }
 
 void PosedMesh::complete() {

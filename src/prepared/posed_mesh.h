@@ -53,7 +53,9 @@ public:
         const MeshIndex& index = prepared_->index();
         if (child >= leaf_flag) {
             prefetch<sizeof(LeafVertices)>(&index.leaf_vertices[child - leaf_flag]);
-            prefetch(&index.tree.leaves[child - leaf_flag]);
+            const std::uint32_t* const triangles = index.tree.leaves[child - leaf_flag].items;
+            prefetch(triangles);
+            prefetch(triangles + 7);
             if (!complete_) fetch_vertices(index.leaf_vertices[child - leaf_flag]);
             return;
         }
@@ -64,6 +66,18 @@ public:
         // Asking for a usual number of bones is cheaper than a loop over the node's own.
         const std::size_t first = index.skin.nodes[child].first_share;
         if (first + 5 <= index.skin.blends.size()) prefetch<5 * sizeof(BoneBlend)>(&index.skin.blends[first]);
+    }
+    /// Asks for what describing a hit will read. It can then arrive while the triangle is tested exactly.
+    SUNDER_INLINE void fetch_for_hit(std::uint32_t leaf, std::size_t lane, std::size_t triangle) const {
+        const Mesh& mesh = prepared_->mesh;
+        prefetch(&mesh.indices[3 * triangle]);
+        if (!complete_ || !lazy_) return;  // The leaf has just been skinned, or has no list of its vertices.
+        const LeafVertices& listed = prepared_->index().leaf_vertices[leaf];
+        for (const auto& places : listed.corners) {
+            const std::size_t first = std::size_t{listed.vertices[places[lane]]} * mesh.bones_per_vertex;
+            prefetch(mesh.bones.data() + first);
+            prefetch(mesh.weights.data() + first);
+        }
     }
     /// The triangles of a leaf.
     void gather(std::uint32_t leaf, Triangles8& triangles);

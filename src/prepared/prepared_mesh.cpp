@@ -41,7 +41,6 @@ float weight_error_of(const Mesh& mesh) {
 void finish_layout(const ShellMesh& solid, MeshIndex& index) {
     const Mesh& mesh = solid.mesh;
     index.patch_material = solid.hides_patches ? solid.patch_material : no_index;
-    index.patch_lanes.resize_for_overwrite(is_posable(mesh) ? index.tree.leaves.size() : 0);
     index.morph_reach.clear();
     for (const Morph& morph : mesh.morphs) index.morph_reach.push_back(magnitude(box_of(morph.positions)));
     index.weight_error = weight_error_of(mesh);
@@ -77,11 +76,6 @@ void ShellMesh::start_with_vertices_of(const ShellMesh& other) {
     shell_of = other.shell_of;
 }
 
-void ShellMesh::remember_runs() {
-    for_each_vertex_run([&](auto... run) { vertex_runs.push_back({run...}); });
-    for_each_triangle_run([&](auto... run) { triangle_runs.push_back({run...}); });
-}
-
 void ShellMesh::append_vertices(const ShellMesh& other, std::span<const std::uint32_t> vertices) {
     detail::append_vertices(other.mesh, vertices, mesh);
     detail::append_vertices(other.rest, vertices, rest);
@@ -90,7 +84,6 @@ void ShellMesh::append_vertices(const ShellMesh& other, std::span<const std::uin
 void MeshIndex::fit_to_tree(const Mesh& mesh) {
     if (is_posable(mesh)) {
         leaf_vertices.resize_for_overwrite(tree.leaves.size());
-        patch_lanes.resize_for_overwrite(tree.leaves.size());
         skin.extend(mesh, tree);
     } else {
         packed.resize_for_overwrite(tree.leaves.size());
@@ -124,7 +117,7 @@ Bounds MeshIndex::refresh(const Mesh& mesh, bool with_summary, std::uint32_t nod
         const std::uint8_t patches = find_patch_lanes(mesh, leaf);
         if (posable) {
             SUNDER_DISPATCH(detail, list_vertices)(mesh, tree.leaves[leaf], leaf_vertices[leaf]);
-            patch_lanes[leaf] = patches;
+            leaf_vertices[leaf].patch_lanes = patches;
         } else {
             pack(mesh, tree.leaves[leaf], packed[leaf]);
             packed[leaf].mark_patches(patches);

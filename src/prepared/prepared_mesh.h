@@ -27,7 +27,7 @@ enum class ShellKind : std::uint8_t {
     cavity,   ///< It bounds a hollow in a volume.
     volume,   ///< It bounds material.
     sheet,    ///< A leaf, a cape or a decal. It has no inside, and weighs its area times a thickness.
-    outline,  ///< The inverted hull that draws a toon outline. It has no inside, and weighs nothing.
+    outline,  ///< The inverted hull that draws a toon outline or a flame. It has no inside or weight.
 };
 
 /// What a surface looks like at one place.
@@ -90,7 +90,8 @@ struct ShellMesh : Topology {
     Mesh mesh;
     /// Only the positions, normals and tangents, as they would be with no dents. Empty until the first dent.
     Mesh rest;
-    /// The runs of one shell, as keys. Empty unless `remember_runs` has been called since `start_like`.
+    /// The runs of one shell, as keys, which spare the two functions below their search. Only the remains of
+    /// a slice have them.
     Array<KeyRun> vertex_runs, triangle_runs;
 
     [[nodiscard]] bool is_dented() const { return !rest.positions.empty(); }
@@ -120,8 +121,6 @@ struct ShellMesh : Topology {
         if (triangle_runs.empty()) return for_each_run(mesh.triangle_count(), shell_at, visit);
         for (const KeyRun& run : triangle_runs) visit(run.key, run.first, run.end);
     }
-    /// Spares those two their search. The shells and the triangles must then stay as they are.
-    void remember_runs();
 
     /// Empties this, keeping its storage, and gives it the attributes and settings of `other`.
     void start_like(const ShellMesh& other);
@@ -160,7 +159,6 @@ struct MeshIndex {
     std::uint32_t patch_material = no_index;
 
     // For a mesh that can:
-    Array<std::uint8_t> patch_lanes;  ///< By leaf: a bit for each lane that has a patch.
     Array<LeafVertices> leaf_vertices;
     Array<float> morph_reach;  ///< The most that each morph adds to a coordinate.
     float weight_error = 0;    ///< How far from one the weights of a vertex can sum.

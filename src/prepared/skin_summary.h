@@ -8,9 +8,10 @@ namespace sunder::detail {
 
 /// The vertices of one leaf, each named once.
 struct alignas(64) LeafVertices {
-    std::uint32_t vertices[24];  ///< Padded with repeats.
-    std::uint8_t corners[3][8];  ///< For each corner of each triangle, its place in `vertices`.
-    std::uint32_t count = 0;
+    std::uint32_t count = 0;       ///< It comes first, so that fitting most leaves reads one cache line.
+    std::uint32_t vertices[24];    ///< Padded with repeats.
+    std::uint8_t corners[3][8];    ///< For each corner of each triangle, its place in `vertices`.
+    std::uint8_t patch_lanes = 0;  ///< A bit for each triangle that is a patch.
 };
 
 /// One bone's part in the eight children of a node.

@@ -1,5 +1,6 @@
 // Puts a section's triangles in place of the solid's, and caps both sides.
 #include <algorithm>
+#include <cstring>
 
 #include "base/arrays.h"
 #include "base/numbers.h"
@@ -116,22 +117,39 @@ private:
         }
     }
 
-    /// Keeps the triangles in a range, but for those that `make_solid` has set aside.
-    void keep_triangles(std::size_t first, std::size_t end) {
-        for (std::size_t t = first; solid_->has_set_aside && t < end; ++t) {
-            if (solid_->mesh.indices[3 * t] == solid_->mesh.indices[3 * t + 1])
-                copy_triangles(std::exchange(first, t + 1), t);
+    /// Where the next triangle of each side goes in the remains.
+    struct Cursors {
+        std::size_t front = 0, back = 0;
+
+        /// Returns the place for a triangle, and moves on by `step`. It has no branch to mispredict.
+        std::size_t take(bool is_back, std::size_t step) {
+            const std::size_t mask = std::size_t{0} - is_back, place = (back & mask) | (front & ~mask);
+            back += step & mask;
+            front += step & ~mask;
+            return place;
         }
-        copy_triangles(first, end);
+    };
+
+    /// Keeps the triangles in a range, but for those that `make_solid` has set aside.
+    void keep_triangles(std::size_t first, std::size_t end, Cursors& shared_cursors) {
+        // Copies, which the compiler need not read again after each store.
+        Cursors cursors = shared_cursors;
+        const std::uint32_t *const corners = solid_->mesh.indices.data(), *const faces =
+                                                                              solid_->face_of.data();
+        std::uint32_t *const new_corners = out_->mesh.indices.data(), *const new_faces = out_->face_of.data();
+        const Sides *const sides = section_.triangle_sides.data(), last_side = last_side_;
+        const bool keeps_all = !solid_->has_set_aside;
+        for (std::size_t t = first; t < end; ++t) {
+            const bool is_kept = keeps_all || corners[3 * t] != corners[3 * t + 1];
+            const std::size_t place = cursors.take(sides[t] == last_side, is_kept ? 1 : 0);
+            std::memcpy(new_corners + 3 * place, corners + 3 * t, 3 * sizeof(*corners));
+            new_faces[place] = faces[t];
+        }
+        shared_cursors = cursors;
     }
 
-    void copy_triangles(std::size_t first, std::size_t end) {
-        out_->mesh.indices.append(std::span(solid_->mesh.indices).subspan(3 * first, 3 * (end - first)));
-        out_->face_of.append(std::span(solid_->face_of).subspan(first, end - first));
-    }
-
-    /// Appends a replacement's triangles. One that names a point twice is left out, since its edges cancel.
-    void add_replacement(const Replacement& replacement) {
+    /// Writes a replacement's triangles. One that names a point twice is left out, since its edges cancel.
+    void add_replacement(const Replacement& replacement, Cursors& cursors) {
         Remains& out = *out_;
         for (std::uint32_t i = replacement.first; i < replacement.first + replacement.count; i += 3) {
             const std::uint32_t* const old = &section_.corners[i];
@@ -139,26 +157,61 @@ private:
             const std::uint32_t a = out.point_of[corners[0]], b = out.point_of[corners[1]],
                                 c = out.point_of[corners[2]];
             if (a == b || b == c || c == a) continue;
-            out.mesh.indices.append(corners);
-            out.face_of.push_back(solid_->face_of[replacement.triangle]);
+            const std::size_t place =
+                cursors.take((out.sides[corners[0]] & (last_side_ | rim_of(last_side_))) != 0, 1);
+            std::copy_n(corners, 3, &out.mesh.indices[3 * place]);
+            out.face_of[place] = solid_->face_of[replacement.triangle];
         }
     }
 
+    void set_triangle_count(std::size_t count) {
+        out_->mesh.indices.resize_for_overwrite(3 * count);
+        out_->face_of.resize_for_overwrite(count);
+    }
+
+    /// Appends the triangles of a submesh, with the replacements that lie in it.
+    void replace_in(const Submesh& submesh, std::span<const Replacement> replacements) {
+        Remains& out = *out_;
+        std::size_t room = 1;  // A triangle that is set aside is written too, and then overwritten.
+        for (const Replacement& replacement : replacements) room += replacement.count / 3;
+        const std::size_t start = out.face_of.size(), end = submesh.first_triangle + submesh.triangle_count;
+        const Sides* const sides = section_.triangle_sides.data();
+        const auto behind_count =
+            static_cast<std::size_t>(std::count(sides + submesh.first_triangle, sides + end, last_side_));
+        const std::size_t back_start = start + submesh.triangle_count - behind_count + room;
+        set_triangle_count(back_start + behind_count + room);
+
+        Cursors cursors{start, back_start};
+        std::size_t done = submesh.first_triangle;
+        for (const Replacement& replacement : replacements) {
+            if (spared_[section_.vertices[replacement.rim_vertex].point]) continue;
+            keep_triangles(done, replacement.triangle, cursors);
+            add_replacement(replacement, cursors);
+            done = replacement.triangle + 1;
+        }
+        keep_triangles(done, end, cursors);
+
+        // Close the gap between the sides.
+        std::uint32_t *const corners = out.mesh.indices.data(), *const faces = out.face_of.data();
+        std::copy(corners + 3 * back_start, corners + 3 * cursors.back, corners + 3 * cursors.front);
+        std::copy(faces + back_start, faces + cursors.back, faces + cursors.front);
+        set_triangle_count(cursors.front + (cursors.back - back_start));
+        extend_submeshes(out.mesh.submeshes, submesh.material,
+                         count_of(out.face_of) - static_cast<std::uint32_t>(start));
+    }
+
+    /// In each submesh, a plane's front side comes before its back. The triangles then lie in long runs of
+    /// one shell, which all later steps are quicker for. A blade leaves them in their order, since one of
+    /// its pieces can have both sides.
     void replace_triangles() {
-        Mesh& mesh = out_->mesh;
+        last_side_ = knife_->sweep.empty() ? behind : Sides{0};
         const Replacement* next = section_.replacements.begin();
         for (std::uint32_t done = 0; done < solid_->mesh.triangle_count();) {
             const Submesh submesh = submesh_of(solid_->mesh, done);
-            const std::uint32_t count_before = mesh.triangle_count();
-            const std::uint32_t end = submesh.first_triangle + submesh.triangle_count;
-            for (; next != section_.replacements.end() && next->triangle < end; ++next) {
-                if (spared_[section_.vertices[next->rim_vertex].point]) continue;
-                keep_triangles(done, next->triangle);
-                add_replacement(*next);
-                done = next->triangle + 1;
-            }
-            keep_triangles(std::exchange(done, end), end);
-            extend_submeshes(mesh.submeshes, submesh.material, mesh.triangle_count() - count_before);
+            done = submesh.first_triangle + submesh.triangle_count;
+            const Replacement* const first = next;
+            while (next != section_.replacements.end() && next->triangle < done) ++next;
+            replace_in(submesh, {first, next});
         }
     }
 
@@ -217,6 +270,7 @@ private:
     Remains* out_ = nullptr;
 
     CrossSection section_;
+    Sides last_side_ = 0;  ///< The side whose triangles go after the others, or 0.
     // By vertex of the rim:
     ShellMesh rim_;
     Array<VertexBlend> blends_;

@@ -54,8 +54,8 @@ public:
         out.corners.clear();
         crossings_.clear();
         shell_sides_.clear();
-        rim_vertices_.reset(out.replacements.size());
-        rim_points_.reset(out.replacements.size());
+        rim_vertices_.reset(2 * out.replacements.size());
+        rim_points_.reset(2 * out.replacements.size());
         for (std::uint32_t i = 0; i < out.replacements.size(); ++i) {
             const Sides sides = out.triangle_sides[out.replacements[i].triangle] & both_sides;
             if (sides == both_sides) {

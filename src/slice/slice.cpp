@@ -27,8 +27,7 @@ public:
         Result<Sides> sides = divide(solid, knife, remains_, workspace);
         SUNDER_TRY(sides);
         if (*sides == both_sides) {
-            label_shells(remains_, solid->shells, workspace);
-            remains_.remember_runs();
+            label_shells_of_slice(remains_, solid->shells, workspace);
             *sides = sides_with_substance(remains_, !def.sweep.empty());
         }
         out.cut = *sides == both_sides;
