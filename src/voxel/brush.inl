@@ -143,8 +143,7 @@ std::uint32_t carve_rows(std::int8_t* density, const std::int8_t* stamp, Bounds3
             const Bytes16 before = load_bytes(density + row);
             const Bytes16 after = carved<Fills>(before, load_bytes(stamp + row));
             store(density + row, after);
-            out =
-                append_row<chunk_side>(out, sign_bits(before) ^ sign_bits(after), static_cast<unsigned>(row));
+            out = append_row<0, chunk_side>(out, sign_bits(before) ^ sign_bits(after), EightPlaces::all(row));
         }
     }
     return static_cast<std::uint32_t>(out - turned);

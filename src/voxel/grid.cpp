@@ -77,7 +77,7 @@ std::uint64_t unshared_bytes(const Node<Level>* node, const Node<Level>* other, 
     if (node == nullptr || node == other) return 0;
     const auto size_of = [&](const auto* object, const auto* shared) -> std::uint64_t {
         if (object == nullptr || object == shared) return 0;
-        return pool == nullptr || object->pool.get() == pool ? sizeof(*object) : 0;
+        return pool == nullptr || object->pool == pool ? sizeof(*object) : 0;
     };
     std::uint64_t bytes = size_of(node, other);
     for (int i = 0; i < 64; ++i) {

@@ -20,24 +20,30 @@ Pool::~Pool() {
 
 void* Pool::take(PoolKind kind, std::size_t size) {
     const auto list = static_cast<std::size_t>(kind);
-    {
-        const std::lock_guard lock(mutex_);
-        if (spares_[list] != nullptr) {
-            --counts_[list];
-            bytes_.fetch_add(size, std::memory_order_relaxed);
-            return std::exchange(spares_[list], spares_[list]->next);
-        }
+    std::unique_lock lock(mutex_);
+    void* memory = spares_[list];
+    if (memory != nullptr) {
+        spares_[list] = spares_[list]->next;
+        --counts_[list];
+    } else {
+        lock.unlock();
+        memory = allocate(size, alignment);
+        lock.lock();
     }
-    void* const memory = allocate(size, alignment);
-    bytes_.fetch_add(size, std::memory_order_relaxed);
+    const std::size_t before = bytes_.load(std::memory_order_relaxed);
+    bytes_.store(before + size, std::memory_order_relaxed);
+    if (before == 0) self_ = shared_from_this();
     return memory;
 }
 
 void Pool::give(PoolKind kind, void* memory, std::size_t size) noexcept {
-    bytes_.fetch_sub(size, std::memory_order_relaxed);
     const auto list = static_cast<std::size_t>(kind);
+    SharedPool last_hold;  // It may destroy the pool, so it has to outlast the lock.
     {
         const std::lock_guard lock(mutex_);
+        const std::size_t left = bytes_.load(std::memory_order_relaxed) - size;
+        bytes_.store(left, std::memory_order_relaxed);
+        if (left == 0) last_hold = std::move(self_);
         if (counts_[list] < most_spares) {
             ++counts_[list];
             spares_[list] = ::new (memory) Spare{spares_[list], size};

@@ -17,8 +17,8 @@ namespace sunder::detail::voxel {
 enum class PoolKind : std::uint8_t { block, leaf, branch, world };
 
 /// Hands out memory for one terrain, counts it, and keeps some freed objects to use again. It has a lock
-/// because a snapshot may be dropped on any thread.
-class Pool {
+/// because a snapshot may be dropped on any thread. It lasts for as long as any of its objects is in use.
+class Pool : public std::enable_shared_from_this<Pool> {
 public:
     explicit Pool(std::uint32_t budget_mib) : budget_mib_(budget_mib) {}
     Pool(const Pool&) = delete;
@@ -42,7 +42,9 @@ private:
     std::mutex mutex_;
     Spare* spares_[4] = {};
     std::uint32_t counts_[4] = {};
-    std::atomic<std::size_t> bytes_ = 0;
+    std::atomic<std::size_t> bytes_ = 0;  ///< Written only under the lock.
+    /// Set while any object is in use. One hold for them all saves each an atomic count of its own.
+    std::shared_ptr<Pool> self_;
     std::uint32_t budget_mib_;
 };
 
@@ -57,7 +59,7 @@ struct Counted {
     ~Counted() = default;
 
     mutable std::atomic<std::uint32_t> holders = 1;
-    SharedPool pool;
+    Pool* pool = nullptr;
 };
 
 /// Shares a `Counted` object, which is copied when one of several holders writes to it.
@@ -103,10 +105,10 @@ public:
     }
 
 private:
-    Ref(T* object, const SharedPool& pool) : object_(object) { object_->pool = pool; }
+    Ref(T* object, const SharedPool& pool) : object_(object) { object_->pool = pool.get(); }
 
     SUNDER_NOINLINE static void destroy(T* object) noexcept {
-        const SharedPool pool = std::move(object->pool);
+        Pool* const pool = object->pool;
         object->~T();
         pool->give(T::kind, object, sizeof(T));
     }

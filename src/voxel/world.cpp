@@ -128,7 +128,7 @@ void Draft::commit_unrecorded(const Bounds3i& touched) noexcept {
 }
 
 TerrainDef def_with_budget_of(const World& world) {
-    return world.pool ? TerrainDef{.memory_budget_mib = world.pool->budget_mib()} : TerrainDef{};
+    return world.pool != nullptr ? TerrainDef{.memory_budget_mib = world.pool->budget_mib()} : TerrainDef{};
 }
 
 Result<void> check_output_size(const World& world, const char* what, std::uint64_t bytes) {

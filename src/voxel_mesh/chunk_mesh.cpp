@@ -64,8 +64,8 @@ struct QuadFaces {
     const ChunkNet& net;
 
     [[nodiscard]] std::uint32_t size() const { return net.quad_count; }
-    [[nodiscard]] std::uint32_t solid(std::uint32_t i) const { return net.quad_solid[i]; }
-    void write(std::uint32_t i, std::uint32_t* out) const { split_quad(net.quads[i], out); }
+    [[nodiscard]] std::uint32_t solid(std::size_t i) const { return net.quad_solid[i]; }
+    void write(std::size_t i, std::uint32_t* out) const { split_quad(net.quads[i], out); }
 };
 
 struct TriangleFaces {
@@ -73,8 +73,8 @@ struct TriangleFaces {
     std::span<const Triangle> list;
 
     [[nodiscard]] std::uint32_t size() const { return count_of(list); }
-    [[nodiscard]] std::uint32_t solid(std::uint32_t i) const { return list[i].solid; }
-    void write(std::uint32_t i, std::uint32_t* out) const { std::copy_n(list[i].corners, 3, out); }
+    [[nodiscard]] std::uint32_t solid(std::size_t i) const { return list[i].solid; }
+    void write(std::size_t i, std::uint32_t* out) const { std::copy_n(list[i].corners, 3, out); }
 };
 
 /// The least and the greatest of some materials. Written so that it is vectorised.
@@ -92,46 +92,53 @@ std::uint32_t find_material(const std::uint8_t* materials, std::uint32_t count, 
                             std::uint16_t* places) {
     constexpr std::uint64_t ones = 0x0101010101010101U, low_bits = 0x7F * ones;
     std::uint16_t* out = places;
-    for (std::uint32_t i = 0; i < count; i += 8) {
+    EightPlaces first = EightPlaces::all(0);
+    for (std::size_t i = 0; i < count; i += 8, first = first + EightPlaces::all(8)) {
         std::uint64_t eight;
         std::memcpy(&eight, materials + i, 8);
         eight ^= wanted * ones;
         const std::uint64_t is_zero = ~(((eight & low_bits) + low_bits) | eight | low_bits);
-        out = append_bits(out, static_cast<unsigned>(is_zero * 0x0002040810204081U >> 56), i);
+        out = append_bits(out, static_cast<unsigned>(is_zero * 0x0002040810204081U >> 56), first);
     }
     while (out != places && out[-1] >= count) --out;
     return static_cast<std::uint32_t>(out - places);
 }
 
 /// `windows_changed_by` for one layer. A change in the first two voxels along an axis also reaches the window
-/// below.
+/// below. A difference in the sign bit reshapes.
 template <class T>
-unsigned compare_layers(const Layer<T>& a, const Layer<T>& b) {
-    if (a.shares(b)) return 0;
-    if (!a.block && !b.block) return 255;
+ChangedWindows compare_layers(const Layer<T>& a, const Layer<T>& b) {
+    if (a.shares(b)) return {};
+    if (!a.block && !b.block) return {255, 255};
     // A uniform layer is written out, so that the loops below have fixed strides.
     std::uint8_t uniform[chunk_voxels];
     if (!a.block || !b.block) std::memset(uniform, a.block ? b.uniform : a.uniform, chunk_voxels);
     const std::uint8_t* const before = a.block ? a.block->bytes : uniform;
     const std::uint8_t* const after = b.block ? b.block->bytes : uniform;
-    unsigned found = 0;
-    const auto compare_rows = [&](int first, int count, unsigned windows) {
-        const std::uint8_t *x = before + first, *y = after + first;
-        std::uint8_t differences[chunk_side] = {};
-        for (int row = 0; row < count; ++row, x += chunk_side, y += chunk_side) {
-            for (int i = 0; i < chunk_side; ++i) differences[i] |= static_cast<std::uint8_t>(x[i] ^ y[i]);
+    // The differences of the rows, merged by whether they are among the first two along y, and along z.
+    std::uint8_t merged[2][2][chunk_side] = {};
+    const auto merge_rows = [&](int first, int count, std::uint8_t(&differences)[chunk_side]) {
+        for (int row = first; row < first + count * chunk_side; row += chunk_side) {
+            for (int i = 0; i < chunk_side; ++i)
+                differences[i] |= static_cast<std::uint8_t>(before[row + i] ^ after[row + i]);
         }
-        std::uint64_t halves[2];
-        std::memcpy(halves, differences, chunk_side);
-        found |=
-            ((halves[0] | halves[1]) != 0 ? windows : 0) | ((halves[0] & 0xFFFF) != 0 ? windows << 1 : 0);
     };
-    for (int z = 0; z < chunk_side && found != 255; ++z) {
-        const unsigned windows = z < 2 ? 0x11 : 0x01;
-        compare_rows(index_in_chunk({0, 0, z}), 2, windows | windows << 2);
-        compare_rows(index_in_chunk({0, 2, z}), chunk_side - 2, windows);
+    for (int z = 0; z < chunk_side; ++z) {
+        merge_rows(index_in_chunk({0, 0, z}), 2, merged[1][z < 2]);
+        merge_rows(index_in_chunk({0, 2, z}), chunk_side - 2, merged[0][z < 2]);
     }
-    return found;
+    const auto windows_with = [&](std::uint64_t bits) {
+        unsigned found = 0;
+        for (int part = 0; part < 4; ++part) {
+            std::uint64_t halves[2];
+            std::memcpy(halves, merged[part / 2][part % 2], chunk_side);
+            const unsigned windows = (part / 2 == 1 ? 0x05U : 0x01U) * (part % 2 == 1 ? 0x11U : 0x01U);
+            if (((halves[0] | halves[1]) & bits) != 0) found |= windows;
+            if ((halves[0] & bits & 0xFFFF) != 0) found |= windows << 1;
+        }
+        return found;
+    };
+    return {windows_with(UINT64_MAX), windows_with(0x8080808080808080U)};
 }
 
 }  // namespace
@@ -149,6 +156,18 @@ std::uint32_t ChunkMesher::own_vertices() const {
     return static_cast<std::uint32_t>(std::count_if(net_.cells, net_.cells + net_.cell_count, [](int cell) {
         return lowest(ChunkNet::point_of(cell), each_axis(1)) == each_axis(1);
     }));
+}
+
+bool ChunkMesher::had_same_surface_in(const World& other) {
+    std::uint8_t* const densities = entries_;  // They are not read until later.
+    read_densities(other.grid.octet(key_), net_, densities);
+    return std::all_of(net_.cells, net_.cells + net_.cell_count, [&](int cell) {
+        constexpr int y = ChunkNet::strides[1], z = ChunkNet::strides[2];
+        const auto agree = [&](int first) {
+            return std::memcmp(densities + first, net_.density + first, 2) == 0;
+        };
+        return agree(cell) && agree(cell + y) && agree(cell + z) && agree(cell + y + z);
+    });
 }
 
 void ChunkMesher::mesh(const TerrainLook& look, const PartLevels& parts, Mesh& out) {
@@ -283,18 +302,20 @@ void ChunkMesher::write_indices(Faces faces, const Settings& settings, const Ter
 
     const auto place_of = [&](std::size_t face) { return indices + face * 3 * Faces::triangles; };
     const auto write_as_one = [&](std::uint32_t material) {
-        for (std::uint32_t i = 0; i < count; ++i) faces.write(i, place_of(i));
+        SUNDER_UNROLL
+        for (std::size_t i = 0; i < count; ++i) faces.write(i, place_of(i));
         if (look.submeshes) mesh.submeshes.push_back({0, Faces::triangles * count, material});
     };
     if (!look.submeshes) return write_as_one(0);
     if (one_entry_) return write_as_one(settings.palette[entries_[0]].material);
 
-    materials_.resize_for_overwrite(count + 8);
+    materials_.resize_for_overwrite(count + 16);
     std::uint8_t* const materials = materials_.data();
-    for (std::uint32_t i = 0; i < count; ++i)
+    SUNDER_UNROLL
+    for (std::size_t i = 0; i < count; ++i)
         materials[i] = settings.palette[entries_[faces.solid(i)]].material;
-    std::fill_n(materials + count, 8, 0);
-    const auto [least, greatest] = range_of({materials, count});
+    std::fill_n(materials + count, 16, materials[0]);
+    const auto [least, greatest] = range_of({materials, (count + 15) / 16 * 16});
     if (least == greatest) return write_as_one(least);
     if (greatest - least < 8 && count < UINT16_MAX - 8) {
         // With few materials, a quick pass for each beats adding to the same counters again and again.
@@ -305,8 +326,10 @@ void ChunkMesher::write_indices(Faces faces, const Settings& settings, const Ter
                 find_material(materials, count, static_cast<std::uint8_t>(material), faces_.data());
             if (found > 0)
                 mesh.submeshes.push_back({Faces::triangles * done, Faces::triangles * found, material});
-            for (const std::uint16_t face : std::span(faces_).first(found))
-                faces.write(face, place_of(done++));
+            const std::uint16_t* const listed = faces_.data();
+            SUNDER_UNROLL
+            for (std::size_t i = 0; i < found; ++i) faces.write(listed[i], place_of(done + i));
+            done += found;
         }
         return;
     }
@@ -385,14 +408,16 @@ void lay_out_submeshes(std::uint32_t (&counts)[256], std::uint32_t first_materia
     }
 }
 
-unsigned windows_changed_by(const ChunkChange& change) {
-    const unsigned windows = compare_layers(change.before->density, change.after->density);
-    return windows == 255 ? windows : windows | compare_layers(change.before->entries, change.after->entries);
+ChangedWindows windows_changed_by(const ChunkChange& change) {
+    const ChangedWindows shapes = compare_layers(change.before->density, change.after->density);
+    if (shapes.reshaped == 255) return shapes;
+    const unsigned recolored = compare_layers(change.before->entries, change.after->entries).all;
+    return {shapes.all | recolored, shapes.reshaped | recolored};
 }
 
 Array<Vec3i> windows_with_surface(const Grid& grid) {
     KeyList windows;
-    for_each_changed_window({}, grid, [&](Vec3i key) { windows.add(key); });
+    for_each_changed_window({}, grid, [&](Vec3i key, bool /*is_reshaped*/) { windows.add(key); });
     remove_where(windows.keys, [&](Vec3i key) { return grid.octet(key).is_blank(); });
     return std::move(windows.keys);
 }

@@ -83,6 +83,8 @@ public:
     [[nodiscard]] std::uint32_t least_vertices() const { return net_.cell_count; }
     /// Leaves out the first layers of cells, whose vertices the neighbouring windows count.
     [[nodiscard]] std::uint32_t own_vertices() const;
+    /// Whether the corners of all its crossed cells had the same densities in another world.
+    bool had_same_surface_in(const World& other);
     void mesh(const TerrainLook& look, const PartLevels& parts, Mesh& out);
 
 private:
@@ -138,16 +140,24 @@ void lay_out_submeshes(std::uint32_t (&counts)[256], std::uint32_t first_materia
 /// Meshes a whole world, and welds the windows together.
 Result<Mesh> mesh_world(const World& world, const TerrainLook& look, Executor* executor);
 
-/// Bit `i` is set if the window of `change.key - cube_corner(i)` reads a voxel that differs.
-unsigned windows_changed_by(const ChunkChange& change);
+/// Bit `i` stands for the window of `change.key - cube_corner(i)`.
+struct ChangedWindows {
+    unsigned all = 0;  ///< It reads a voxel that differs.
+    /// One of those has turned from solid to air or back, or has another entry. In any other window only
+    /// densities differ, and its mesh stays the same if none of them lies at its surface.
+    unsigned reshaped = 0;
+};
+ChangedWindows windows_changed_by(const ChunkChange& change);
 
-/// Calls `visit(key)` for each window that reads a voxel that differs. A key may come more than once.
+/// Calls `visit(key, is_reshaped)` for each window that reads a voxel that differs. A key may come more than
+/// once.
 template <class Visit>
 void for_each_changed_window(const Grid& before, const Grid& after, Visit visit) {
     after.for_each_change(before, [&](const ChunkChange& change) {
-        const unsigned windows = windows_changed_by(change);
+        const ChangedWindows windows = windows_changed_by(change);
         for (int i = 0; i < 8; ++i) {
-            if ((windows >> i & 1) != 0) visit(change.key - cube_corner(i));
+            if ((windows.all >> i & 1) != 0)
+                visit(change.key - cube_corner(i), (windows.reshaped >> i & 1) != 0);
         }
     });
 }

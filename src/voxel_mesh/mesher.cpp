@@ -94,6 +94,9 @@ private:
         std::uint8_t level = 0;
         bool unloaded = false;  ///< It has not been meshed yet.
         bool visible = false;
+        /// In that round, only densities have changed, and perhaps none at its surface. Once it has had its
+        /// turn, this is true only if its mesh is the same as before.
+        bool may_stay = false;
     };
 
     /// The windows that the host gets as one mesh. Without groups, each window is a group of its own.
@@ -130,7 +133,7 @@ private:
     Result<void> plan_edits(const TerrainSnapshot& terrain, std::uint32_t left);
     void split_into_batches(const World& before, const World& after);
     void plan_background(std::uint32_t size);
-    void add_task(std::uint32_t record, Array<Task>& tasks);
+    void add_task(std::uint32_t record, Array<Task>& tasks, bool may_stay = false);
 
     /// With groups, loading and changes of level pack each mesh at once, since they may stage a great many. A
     /// small edit packs only when it publishes, straight into the storage that the window has.
@@ -152,6 +155,7 @@ private:
     bool started_ = false;
     /// What the picture shows once the current round is over.
     TerrainSnapshot target_;
+    TerrainSnapshot shown_;  ///< What it showed before an edit round. Empty once that is over.
 
     Array<Record> records_;
     Array<PackedMesh> copies_;  ///< With groups: by record.
@@ -196,6 +200,7 @@ Result<bool> Mesher::update(const TerrainSnapshot& terrain, const RemeshDef& def
         if (published_ == tasks_.size()) SUNDER_TRY(plan_round(terrain, left, def.budget));
         left -= mesh_tasks(left, def.executor, changes);
         publish_batches();
+        if (published_ == tasks_.size()) shown_ = {};
         follow_viewpoint();
     }
     if (def_.group_size > 1) SUNDER_TRY(check_group_sizes());
@@ -347,10 +352,14 @@ Result<void> Mesher::plan_round(const TerrainSnapshot& terrain, std::uint32_t le
     return {};
 }
 
-void Mesher::add_task(std::uint32_t record, Array<Task>& tasks) {
-    if (records_[record].round == round_) return;
-    tasks.push_back({record});
-    records_[record].round = round_;
+void Mesher::add_task(std::uint32_t index, Array<Task>& tasks, bool may_stay) {
+    Record& record = records_[index];
+    if (record.round != round_) {
+        tasks.push_back({index});
+        record.round = round_;
+        record.may_stay = !record.unloaded;
+    }
+    record.may_stay = record.may_stay && may_stay;
 }
 
 /// Plans a round of the windows that differ between the snapshot that is shown and `terrain`.
@@ -358,7 +367,7 @@ Result<void> Mesher::plan_edits(const TerrainSnapshot& terrain, std::uint32_t le
     const World& before = world_of(target_);
     const World& after = world_of(terrain);
     planned_.clear();
-    for_each_changed_window(before.grid, after.grid, [&](Vec3i key) {
+    for_each_changed_window(before.grid, after.grid, [&](Vec3i key, bool is_reshaped) {
         std::uint32_t record = record_at_.find(packed(key));
         if (record == no_index) {
             if (after.grid.octet(key).is_blank()) return;
@@ -368,7 +377,8 @@ Result<void> Mesher::plan_edits(const TerrainSnapshot& terrain, std::uint32_t le
             record = add_record(key);
             if (wanted_level(key) != 0) backlog_.push_back({record});
         }
-        add_task(record, planned_);
+        // A sharp vertex also depends on densities that are further from the surface.
+        add_task(record, planned_, !is_reshaped && !after.settings->has_sharp);
     });
     const auto plan_if_known = [&](Vec3i key) {
         if (const std::uint32_t record = record_at_.find(packed(key)); record != no_index)
@@ -387,7 +397,7 @@ Result<void> Mesher::plan_edits(const TerrainSnapshot& terrain, std::uint32_t le
     SUNDER_TRY(check_size_of_work(after, planned_));
     if (planned_.size() > left) split_into_batches(before, after);
     tasks_.assign(planned_);
-    target_ = terrain;
+    shown_ = std::exchange(target_, terrain);
     return {};
 }
 
@@ -450,12 +460,16 @@ std::uint32_t Mesher::mesh_tasks(std::uint32_t most, Executor* executor, List<Te
     const World& world = world_of(target_);
     std::atomic<std::size_t> spares_taken = 0;
     parallel_for(executor, count, [&](std::size_t i, std::uint32_t worker) {
-        const Record& record = records_[tasks_[meshed_ + i].record];
+        Record& record = records_[tasks_[meshed_ + i].record];
         Mesh& mesh = packs ? unpacked_[worker] : staged_[meshed_ + i];
         mesh.indices.clear();
-        if (meshers_[worker]->find(world, record.key)) {
+        ChunkMesher& mesher = *meshers_[worker];
+        const bool has_surface = mesher.find(world, record.key);
+        record.may_stay = record.may_stay && has_surface && mesher.had_same_surface_in(world_of(shown_));
+        if (record.may_stay) return;
+        if (has_surface) {
             if (!has_groups) find_storage(record.key, changes, spares_taken, mesh);
-            meshers_[worker]->mesh(def_.look, part_levels(record.key), mesh);
+            mesher.mesh(def_.look, part_levels(record.key), mesh);
         }
         if (packs) {
             staged_copies_[meshed_ + i].pack(mesh, def_.look);
@@ -492,6 +506,7 @@ void Mesher::publish_batches() {
     for (; published_ < end; ++published_) {
         const std::uint32_t index = tasks_[published_].record;
         Record& record = records_[index];
+        if (record.may_stay) continue;
         Group& group = groups_[record.group];
         if (packs_while_meshing()) {
             copies_[index].take(staged_copies_[published_]);

@@ -1,6 +1,7 @@
 #include "voxel_mesh/net.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -18,38 +19,50 @@ SUNDER_INLINE T read_as(const void* bytes) {
     return value;
 }
 
-template <class T>
-SUNDER_INLINE T* copy_rows(const Rows<T>& left, const Rows<T>& right, int first, int count, T* out) {
-    const T* sixteen = left.at(first);
-    const T* two = right.at(first);
-    const int left_step = left.mask & chunk_side, right_step = right.mask & chunk_side;
-    for (int row = 0; row < count; ++row) {
-        std::memcpy(out, sixteen, chunk_side);
-        std::memcpy(out + chunk_side, two, 2);
-        sixteen += left_step;
-        two += right_step;
-        out += ChunkNet::width;
-    }
-    return out;
-}
+/// What listing the crossings of one row of a window needs. Looking it up is quicker than working it out.
+struct RowStart {
+    EightPlaces samples;  ///< The row's first sample, eight times.
+    unsigned owned = 0;   ///< All ones, unless the row's edges belong to another window.
+};
 
-/// Copies one layer of a chunk's window: at least the rows whose y is from `low` up to `high`.
-template <class T>
-SUNDER_INLINE void read_chunk_window(const Octet& octet, Layer<T> Chunk::* layer, int low, int high, T* out) {
-    Rows<T> rows[8];
-    for (int i = 0; i < 8; ++i) rows[i] = (octet.chunks[i]->*layer).rows();
-    for (int z = 0; z < ChunkNet::width; ++z) {
-        const Rows<T>* const four = rows + (z >> 4) * 4;
-        T* const above =
-            copy_rows(four[0], four[1], index_in_chunk({0, low, z}), std::min(high, chunk_side) - low,
-                      out + z * ChunkNet::strides[2] + low * ChunkNet::strides[1]);
-        if (high > chunk_side) copy_rows(four[2], four[3], index_in_chunk({0, 0, z}), 2, above);
+template <int Side>
+constexpr auto row_starts = [] {
+    constexpr int width = Net<Side>::width;
+    std::array<RowStart, width * width> starts{};
+    for (int row = 0; row < width * width; ++row)
+        starts[row] = {EightPlaces::all(row * width), row > width && row % width != 0 ? ~0U : 0};
+    return starts;
+}();
+
+/// Copies an even number of rows, each from two chunks.
+SUNDER_INLINE void copy_rows(const Rows<std::uint8_t>* two, int first, int count, std::uint8_t* out) {
+    const std::uint8_t *left = two[0].at(first), *right = two[1].at(first);
+    const std::ptrdiff_t left_step = two[0].mask & chunk_side, right_step = two[1].mask & chunk_side;
+    for (const std::uint8_t* const end = out + count * ChunkNet::width; out != end;) {
+        for (int i = 0; i < 2; ++i, out += ChunkNet::width) {
+            std::memcpy(out, left + i * left_step, chunk_side);
+            std::memcpy(out + chunk_side, right + i * right_step, 2);
+        }
+        left += 2 * left_step;
+        right += 2 * right_step;
     }
 }
 
 /// The first height that has a corner of a crossed cell, and one past the last.
 std::pair<int, int> crossed_heights(const ChunkNet& net) {
     return {std::countr_zero(net.crossed_rows), 33 - std::countl_zero(net.crossed_rows)};
+}
+
+/// Copies one layer of the eight chunks of a window, at the heights where the net has cells.
+void read_crossed_heights(const Rows<std::uint8_t> (&rows)[8], const ChunkNet& net, std::uint8_t* out) {
+    const auto [low, high] = crossed_heights(net);
+    const int first = low & ~1, end = std::min((high + 1) & ~1, chunk_side);
+    for (int z = 0; z < ChunkNet::width; ++z, out += ChunkNet::strides[2]) {
+        const Rows<std::uint8_t>* const four = rows + (z >> 4) * 4;
+        copy_rows(four, index_in_chunk({0, first, z}), end - first, out + first * ChunkNet::width);
+        if (high > chunk_side)
+            copy_rows(four + 2, index_in_chunk({0, 0, z}), 2, out + chunk_side * ChunkNet::width);
+    }
 }
 
 void read_query_window(const Octet& octet, Vec3i first, Vec3i extent, QueryNet& net) {
@@ -77,10 +90,7 @@ void read_query_window(const Octet& octet, Vec3i first, Vec3i extent, QueryNet& 
 
 namespace sunder::detail::voxel {
 
-void find_surface(const Octet& octet, ChunkNet& net) {
-    read_chunk_window(octet, &Chunk::density, 0, ChunkNet::width, net.density);
-    SUNDER_DISPATCH(voxel, find_in_chunk)(net);
-}
+void find_surface(const Octet& octet, ChunkNet& net) { SUNDER_DISPATCH(voxel, find_in_chunk)(octet, net); }
 
 void find_surface(const Octet& octet, Vec3i first_sample, Vec3i extent, QueryNet& net) {
     read_query_window(octet, voxel_in_chunk(index_in_chunk(first_sample)), extent, net);
@@ -117,8 +127,18 @@ void prefetch_entries(const Octet& octet, const ChunkNet& net) {
 }
 
 void read_entries(const Octet& octet, const ChunkNet& net, std::uint8_t* entries) {
-    const auto [low, high] = crossed_heights(net);
-    read_chunk_window(octet, &Chunk::entries, low, high, entries);
+    Rows<std::uint8_t> rows[8];
+    for (int i = 0; i < 8; ++i) rows[i] = octet.chunks[i]->entries.rows();
+    read_crossed_heights(rows, net, entries);
+}
+
+void read_densities(const Octet& octet, const ChunkNet& net, std::uint8_t* densities) {
+    Rows<std::uint8_t> rows[8];
+    for (int i = 0; i < 8; ++i) {
+        const Rows own = octet.chunks[i]->density.rows();
+        rows[i] = {reinterpret_cast<const std::uint8_t*>(own.bytes), own.mask};
+    }
+    read_crossed_heights(rows, net, densities);
 }
 
 }  // namespace sunder::detail::voxel

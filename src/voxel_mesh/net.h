@@ -65,8 +65,8 @@ struct Net {
         return edge_counts[0] + edge_counts[1] + edge_counts[2];
     }
 
-    std::int8_t density[samples + 8];
-    /// Bit x of row `z * width + y` is set in air.
+    std::int8_t density[samples + 16];
+    /// Bit x of row `z * width + y` is set in air. The bits past the row mean nothing.
     std::uint32_t air[width * width + 16];
 
     unsigned crossed_rows;  ///< Bit y is set if any cell at that height is crossed.
@@ -109,5 +109,7 @@ void prefetch_entries(const Octet& octet, const ChunkNet& net);
 
 /// Reads the palette entries of a chunk's window, at the heights where the net has cells.
 void read_entries(const Octet& octet, const ChunkNet& net, std::uint8_t* entries);
+/// The same for its densities, as bytes.
+void read_densities(const Octet& octet, const ChunkNet& net, std::uint8_t* densities);
 
 }  // namespace sunder::detail::voxel

@@ -35,16 +35,16 @@ void list_crossings(Net<Side>& net, Vec3i extent) {
         const unsigned layer = find_crossed_cells<Side>(net.air + z * width, wanted, crossed + z * width) &
                                ((2U << extent.y) - 1);
         net.crossed_rows |= layer;
-        rows_end = append_row<Side + 1>(rows_end, layer, static_cast<std::uint64_t>(z) * width);
+        rows_end = append_row<0, Side + 1>(rows_end, layer, row_starts<Side>[z].samples);
     }
-    for (const std::uint32_t index : std::span(rows, rows_end)) {
+    for (const std::size_t index : std::span(rows, rows_end)) {
         const std::uint32_t* const air = net.air + index;
-        const std::uint64_t first = index * width;
-        const unsigned owned = index > width && index % width != 0 ? wanted >> 1 : 0;
-        cells = append_row<Side + 1>(cells, crossed[index], first);
-        edges[0] = append_row<Side>(edges[0], (air[0] ^ air[0] >> 1) >> 1 & owned, first + 1);
-        edges[1] = append_row<Side>(edges[1], (air[0] ^ air[1]) >> 1 & owned, first + 1);
-        edges[2] = append_row<Side>(edges[2], (air[0] ^ air[width]) >> 1 & owned, first + 1);
+        const RowStart& start = row_starts<Side>[index];
+        const unsigned owned = start.owned & wanted;
+        cells = append_row<0, Side + 1>(cells, crossed[index], start.samples);
+        edges[0] = append_row<1, Side>(edges[0], (air[0] ^ air[0] >> 1) & owned, start.samples);
+        edges[1] = append_row<1, Side>(edges[1], (air[0] ^ air[1]) & owned, start.samples);
+        edges[2] = append_row<1, Side>(edges[2], (air[0] ^ air[width]) & owned, start.samples);
     }
     net.cell_count = static_cast<std::uint32_t>(cells - net.cells);
     for (int axis = 0; axis < 3; ++axis) {
@@ -52,13 +52,31 @@ void list_crossings(Net<Side>& net, Vec3i extent) {
     }
 }
 
-inline void find_in_chunk(ChunkNet& net) {
-    constexpr int rows = ChunkNet::width * ChunkNet::width;
-    for (int row = 0; row < rows; ++row) {
-        const std::int8_t* const samples = net.density + row * ChunkNet::width;
-        net.air[row] = sign_bits(load_bytes(samples)) | sign_bits(load_bytes(samples + 2)) << 2;
+/// Copies `Count` rows of a window, each from two chunks, and notes where they are air.
+template <int Count>
+SUNDER_INLINE void read_rows(const Rows<std::int8_t>* two, int first, int row, ChunkNet& net) {
+    const std::int8_t *left = two[0].at(first), *right = two[1].at(first);
+    const std::ptrdiff_t left_step = two[0].mask & chunk_side, right_step = two[1].mask & chunk_side;
+    SUNDER_UNROLL
+    for (int i = row; i < row + Count; ++i, left += left_step, right += right_step) {
+        // Only two of the right samples belong to the row. The next row overwrites the others.
+        const Bytes16 own = load_bytes(left), next = load_bytes(right);
+        store(net.density + i * ChunkNet::width, own);
+        store(net.density + i * ChunkNet::width + chunk_side, next);
+        net.air[i] = sign_bits(own) | sign_bits(next) << chunk_side;
     }
-    std::memset(net.air + rows, 0, 16 * sizeof(*net.air));
+}
+
+inline void find_in_chunk(const Octet& octet, ChunkNet& net) {
+    constexpr int width = ChunkNet::width;
+    Rows<std::int8_t> rows[8];
+    for (int i = 0; i < 8; ++i) rows[i] = octet.chunks[i]->density.rows();
+    for (int z = 0; z < width; ++z) {
+        const Rows<std::int8_t>* const four = rows + (z >> 4) * 4;
+        read_rows<chunk_side>(four, index_in_chunk({0, 0, z}), z * width, net);
+        read_rows<2>(four + 2, index_in_chunk({0, 0, z}), z * width + chunk_side, net);
+    }
+    std::memset(net.air + width * width, 0, 16 * sizeof(*net.air));
     list_crossings(net, each_axis(chunk_side));
 }
 
@@ -79,11 +97,11 @@ struct Corners {
     I32x8 air[8];  ///< All ones or all zeros.
 };
 
-SUNDER_INLINE Corners unpack_corners(const std::uint32_t* low, const std::uint32_t* high) {
-    const I32x8 halves[2] = {load(low), load(high)};
+/// Each of `pairs` has the densities of two corners that are neighbours along x, in its lowest two bytes.
+SUNDER_INLINE Corners unpack_corners(const I32x8 (&pairs)[4]) {
     Corners corners;
     for (int i = 0; i < 8; ++i) {
-        const I32x8 value = (halves[i / 4] << (24 - 8 * (i % 4))) >> 24;
+        const I32x8 value = (pairs[i / 2] << (24 - 8 * (i % 2))) >> 24;
         corners.density[i] = to_float(value);
         corners.air[i] = value >> 31;
     }
@@ -91,7 +109,8 @@ SUNDER_INLINE Corners unpack_corners(const std::uint32_t* low, const std::uint32
 }
 
 /// A bit for each corner that is solid. The product carries the sign of each byte to a place in the highest.
-SUNDER_INLINE I32x8 solid_bits(I32x8 low, I32x8 high) {
+SUNDER_INLINE I32x8 solid_bits(const I32x8 (&pairs)[4]) {
+    const I32x8 low = pairs[0] | pairs[1] << 16, high = pairs[2] | pairs[3] << 16;
     const I32x8 air = (low >> 7 & splat(0x01010101)) | (high >> 3 & splat(0x10101010));
     return shift_right_unsigned(air * splat(0x01020408), 24) ^ splat(255);
 }
@@ -190,26 +209,28 @@ void place(Net<Side>& net, const LatticeFrame& shared_frame, Vec3* positions, Ve
     for (std::uint32_t start = 0; start < padded; start += run_length) {
         const std::uint32_t length = std::min(run_length, padded - start);
         const std::uint16_t* const cells = net.cells + start;
-        std::uint32_t low[run_length], high[run_length], slots[run_length];
+        std::uint16_t pairs[4][run_length];
+        std::uint32_t slots[run_length];
         SUNDER_UNROLL
         for (std::size_t i = 0; i < length; ++i) {
             const std::int8_t* const at = net.density + cells[i];
-            low[i] = read_as<std::uint16_t>(at) | std::uint32_t{read_as<std::uint16_t>(at + y)} << 16;
-            high[i] = read_as<std::uint16_t>(at + z) | std::uint32_t{read_as<std::uint16_t>(at + y + z)}
-                                                           << 16;
+            for (int row = 0; row < 4; ++row)
+                pairs[row][i] = read_as<std::uint16_t>(at + row % 2 * y + row / 2 * z);
         }
         // A mesh's storage is seldom in the cache. Asking early hides the wait behind the arithmetic.
         CellSums sums;
         for (std::uint32_t i = 0; i < length; i += 8) {
             prefetch<8 * sizeof(Vec3)>(positions + start + i);
             if (normals != nullptr) prefetch<8 * sizeof(Vec3)>(normals + start + i);
-            sum_cells(unpack_corners(low + i, high + i), sums, i);
-            store(net.solid_corners + start + i, solid_bits(load(low + i), load(high + i)));
+            const I32x8 eight[4] = {load(pairs[0] + i), load(pairs[1] + i), load(pairs[2] + i),
+                                    load(pairs[3] + i)};
+            store(net.solid_corners + start + i, solid_bits(eight));
+            sum_cells(unpack_corners(eight), sums, i);
         }
         for (std::uint32_t i = 0; i < length; i += 8) {
             const Vec3x8 steps =
                 load_sums(sums.position, i) * (splat(float{-lattice_steps}) / load(sums.count + i));
-            const I32x8 first_is_air = load(low + i) >> 7 << 31;
+            const I32x8 first_is_air = load(pairs[0] + i) >> 7 << 31;
             const I32x8 offset[3] = {inside_cell(steps.x), inside_cell(steps.y), inside_cell(steps.z)};
             const I32x8 index = load(lanes) + splat(static_cast<std::int32_t>(start + i));
             store(slots + i,

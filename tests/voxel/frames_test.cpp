@@ -1,4 +1,6 @@
 // What a host sees from frame to frame.
+#include <array>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -51,6 +53,29 @@ TEST(Frames, HostHearsOfWhatChangedAndWhatWent) {
     must(terrain.edit(dig({}, 200)));
     screen.update(terrain.snapshot());
     EXPECT_TRUE(screen.groups.empty());
+}
+
+TEST(Frames, ADigHandsOutExactlyTheMeshesThatDiffer) {
+    const Landscape landscape({64, 48, 64}, 24);
+    Terrain terrain = must(landscape.make());
+    TerrainMesher mesher;
+    List<TerrainGroup> changes, afresh;
+    std::map<std::array<int, 3>, Mesh> shown;
+    const auto shown_at = [&](Vec3i key) -> Mesh& { return shown[{key.x, key.y, key.z}]; };
+    Random random(5);
+    for (int i = 0; i < 60; ++i) {
+        must(mesher.update(terrain.snapshot(), {}, changes));
+        for (const TerrainGroup& group : changes) {
+            EXPECT_FALSE(group.mesh == shown_at(group.key)) << i;
+            shown_at(group.key) = group.mesh;
+        }
+        must(TerrainMesher().update(terrain.snapshot(), {}, afresh));
+        for (const TerrainGroup& group : afresh) ASSERT_TRUE(group.mesh == shown_at(group.key)) << i;
+
+        Vec3 place = random.in_box({{8, 0, 8}, {56, 0, 56}});
+        place.y = landscape.height(static_cast<int>(place.x), static_cast<int>(place.z));
+        must(terrain.edit(dig(place, 4)));
+    }
 }
 
 TEST(Frames, DrillNeverShowsACrackAndNeverStarvesThePicture) {
