@@ -10,11 +10,9 @@ namespace sunder::detail {
 
 struct WorkspaceAccess {
     template <class Scratch>
-    static Scratch& get(Workspace& workspace) {
+    SUNDER_ONE_COPY static Scratch& get(Workspace& workspace) {
         static char kind;  // Its address tells the types apart without RTTI.
-        for (const Workspace::Slot& slot : workspace.slots_) {
-            if (slot.kind == &kind) return *static_cast<Scratch*>(slot.scratch);
-        }
+        if (void* const found = find(workspace, &kind)) return *static_cast<Scratch*>(found);
         workspace.slots_.reserve(workspace.slots_.size() + 1);
         // An empty scratch struct owns no memory, so making one cannot fail.
         auto* const scratch = ::new (allocate(sizeof(Scratch), alignof(Scratch))) Scratch();
@@ -23,6 +21,13 @@ struct WorkspaceAccess {
     }
 
 private:
+    SUNDER_ONE_COPY static void* find(const Workspace& workspace, const void* kind) {
+        for (const Workspace::Slot& slot : workspace.slots_) {
+            if (slot.kind == kind) return slot.scratch;
+        }
+        return nullptr;
+    }
+
     template <class Scratch>
     static void destroy(void* scratch) {
         static_cast<Scratch*>(scratch)->~Scratch();
