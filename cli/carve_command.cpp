@@ -36,7 +36,8 @@ ToolUse use_of_rod(const Argument& option, ToolDef def) {
 
 ToolUse use_of_model(const Argument& option, CarveMode mode, const Arguments& arguments) {
     const io::Model model = load_still_model(option.text, arguments);
-    const Solid solid = must(make_solid(model.parts[0].mesh), option.text);
+    const Solid solid =
+        must(make_solid(model.parts[0].mesh, {.double_sided = is_double_sided(model)}), option.text);
     return {&option, must(make_solid_tool(solid), option.text), mode, model.origin};
 }
 

@@ -72,6 +72,11 @@ void note_source(const std::string& path, const Arguments& arguments) {
     arguments.files.note_read(path, may_update ? Writer::output : Writer::none);
 }
 
+bool is_double_sided(const io::Model& model) {
+    return std::any_of(model.materials.begin(), model.materials.end(),
+                       [](const io::Material& material) { return material.double_sided; });
+}
+
 io::Model load_model(const std::string& path, const Arguments& arguments, Objects objects) {
     note_source(path, arguments);
     io::Model model = read_with_progress(path, arguments, objects);

@@ -26,6 +26,9 @@ enum class Objects : bool { merged, apart };
 /// Reads a model, and prints its warnings. `--only` and `--without` act on the command's own input.
 io::Model load_model(const std::string& path, const Arguments& arguments, Objects objects = Objects::merged);
 
+/// Whether any of its materials draws back faces.
+bool is_double_sided(const io::Model& model);
+
 /// The options that `load_model` reads.
 std::vector<Option> model_options();
 

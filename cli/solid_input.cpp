@@ -114,6 +114,7 @@ SolidInput::SolidInput(const Arguments& arguments)
     const Argument* const given_color = arguments.find("cap-color");
     const Vec4 cap_color = given_color != nullptr ? color_of(*given_color) : Vec4{0.8F, 0.12F, 0.08F, 1};
     model_ = load_model(arguments.input, arguments);
+    def.double_sided = is_double_sided(model_);
     pose_ = chosen_pose(arguments, model_.rig);
     bone_parents_ = io::bone_parents(model_.rig);
     bone_joints_ = io::bone_joints(model_.rig);

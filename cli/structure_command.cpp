@@ -57,7 +57,9 @@ Structure structure_of(const Arguments& arguments, const StructureMaterial& mate
         def.touch_distance = touch->not_negative();
     std::vector<Solid> solids;
     solids.reserve(model.parts.size());
-    for (const io::Part& part : model.parts) solids.push_back(must(make_solid(part.mesh), arguments.input));
+    const SolidDef solid_def{.double_sided = is_double_sided(model)};
+    for (const io::Part& part : model.parts)
+        solids.push_back(must(make_solid(part.mesh, solid_def), arguments.input));
     def.solids = solids;
     return must(make_structure(def), arguments.input);
 }

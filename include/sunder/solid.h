@@ -32,6 +32,9 @@ struct SolidDef {
     std::optional<float> sheet_thickness;
     /// Above 0, each volume is hollow, with walls of this thickness, as a vase or a barrel is.
     float wall_thickness = 0;
+    /// Set it if you draw back faces too. A shell that is inside out then looks like any other, so it is
+    /// taken for a mistake and turned, and never for a flame that is meant to be seen from within.
+    bool double_sided = false;
 };
 
 namespace detail {

@@ -98,7 +98,8 @@ Result<MeshDiagnosis> diagnose_mesh(const Mesh& mesh) noexcept {
 
         seal_holes(solid, openings, 0, workspace);
         index.build(solid);
-        const Array<ShellRemedy> remedies = judge_shells(solid, mesh.triangle_count());
+        // As if double-sided, so that a shell is listed even if it may be inside out on purpose.
+        const Array<ShellRemedy> remedies = judge_shells(solid, mesh.triangle_count(), true);
         for (std::uint32_t shell = 0; shell < diagnosis.parts; ++shell) {
             if (solid.shells[shell].kind == ShellKind::cavity) ++diagnosis.cavities;
             if (remedies[shell] != ShellRemedy::turn) continue;

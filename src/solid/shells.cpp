@@ -68,17 +68,24 @@ bool lies_within(ShellIndex& index, std::uint32_t inner, std::uint32_t outer) {
     return 4 * inside >= 3 * probes;
 }
 
-/// For each shell, the smallest closed one that it lies within, or `no_index`.
-Array<std::uint32_t> find_holders(ShellIndex& index, std::span<const std::uint32_t> rank_by_size) {
-    const ShellMesh& solid = index.solid();
-    Array<std::uint32_t> shells(solid.shells.size()), triangles(solid.mesh.triangle_count());
-    std::iota(shells.begin(), shells.end(), std::uint32_t{0});
-    std::iota(triangles.begin(), triangles.end(), std::uint32_t{0});
+/// Joins the shells that touch or cross.
+DisjointSets find_clumps(const ShellMesh& solid) {
+    Array<std::uint32_t> triangles;
+    assign_sequence(triangles, solid.mesh.triangle_count());
     DisjointSets clumps;
-    clumps.reset(shells.size());
+    clumps.reset(solid.shells.size());
     TouchFinder finder;
     finder.build(solid, triangles);
     finder.join_all({&clumps, {}}, 0);
+    return clumps;
+}
+
+/// For each shell, the smallest closed one that it lies within, or `no_index`.
+Array<std::uint32_t> find_holders(ShellIndex& index, std::span<const std::uint32_t> rank_by_size,
+                                  DisjointSets& clumps) {
+    const ShellMesh& solid = index.solid();
+    Array<std::uint32_t> shells;
+    assign_sequence(shells, solid.shells.size());
     BoxTree boxes;
     boxes.build(shells.size(), [&](std::uint32_t shell) { return index.box(shell); });
     Nests nests;
@@ -126,11 +133,26 @@ void find_outlines(ShellIndex& index, std::span<const ShellSize> sizes,
     }
 }
 
-/// A surface with a wide opening, such as a backdrop, is meant to be seen from within. Any other is inside
-/// out.
-ShellRemedy judge_inward_shell(const ShellSize& size, Shell& shell) {
-    if (size.lid_area < 0.1 * size.area) return ShellRemedy::turn;
-    shell.kind = ShellKind::sheet;
+/// Whether most of a shell is lit from the side that its triangles face. A copy that was mirrored by mistake
+/// mostly is not.
+bool normals_agree(ShellIndex& index, std::uint32_t shell, std::uint32_t first_lid) {
+    const Mesh& mesh = index.solid().mesh;
+    if (mesh.normals.empty()) return false;
+    double agreement = 0;
+    for (const std::size_t t : index.triangles_of(shell)) {
+        if (t >= first_lid) continue;
+        const Vec3d normal = normal_of(triangle_of(mesh.positions, mesh.indices, t));
+        agreement += dot(normal, mesh.normals[mesh.indices[3 * t]].as<double>());
+    }
+    return agreement > 0;
+}
+
+/// A surface with a wide opening, such as a backdrop, is meant to be seen from within. So is a glow. Any
+/// other is inside out by mistake.
+ShellRemedy judge_inward_shell(const ShellSize& size, bool is_glow, Shell& shell) {
+    const bool is_wide_open = size.lid_area >= 0.1 * size.area;
+    if (!is_wide_open && !is_glow) return ShellRemedy::turn;
+    shell.kind = is_wide_open ? ShellKind::sheet : ShellKind::outline;
     return ShellRemedy::add_back_faces;
 }
 
@@ -231,7 +253,7 @@ void set_flat_frame(ShellMesh& solid, std::uint32_t vertex, Vec3 normal, Vec3 ta
     }
 }
 
-Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid) {
+Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid, bool is_double_sided) {
     const std::uint32_t count = count_of(solid.shells);
     ShellIndex index;
     index.build(solid);
@@ -253,8 +275,15 @@ Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid) {
         return difference != 0 ? difference > 0 : a < b;
     });
     for (std::uint32_t rank = 0; rank < count; ++rank) rank_by_size[largest_first[rank]] = rank;
-    const Array<std::uint32_t> holders = find_holders(index, rank_by_size);
+    DisjointSets clumps = find_clumps(solid);
+    const Array<std::uint32_t> holders = find_holders(index, rank_by_size, clumps);
     find_outlines(index, sizes, holders, solid);
+    // Artists turn a flame inside out on purpose, so that the wick shows through it. Such a glow is lit from
+    // within, and hangs together with a larger volume that faces outward.
+    Array<bool> has_volume(count, false);  // By the root of a clump, among the shells so far.
+    const auto is_glow = [&](std::uint32_t shell) {
+        return !is_double_sided && has_volume[clumps.root(shell)] && normals_agree(index, shell, first_lid);
+    };
     for (const std::uint32_t shell : largest_first) {
         Shell& own = solid.shells[shell];
         const std::uint32_t holder = holders[shell];
@@ -265,7 +294,9 @@ Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid) {
             remedies[shell] = remedies[holder];
             if (faces_inward(shell) != (remedies[shell] == ShellRemedy::turn)) own.kind = ShellKind::cavity;
         } else if (faces_inward(shell)) {
-            remedies[shell] = judge_inward_shell(sizes[shell], own);
+            remedies[shell] = judge_inward_shell(sizes[shell], is_glow(shell), own);
+        } else {
+            has_volume[clumps.root(shell)] = true;
         }
     }
     return remedies;

@@ -129,7 +129,7 @@ Result<Solid> prepare_solid(std::shared_ptr<PreparedMesh> prepared, const SolidD
     for (std::uint32_t loop = 0; def.open == OpenPolicy::sheet && loop < openings.loops.size(); ++loop)
         solid.shells[solid.shell_of[openings.vertex_of_point[openings.loops[loop][0]]]].leave_open();
 
-    const bool is_turned = apply_remedies(solid, judge_shells(solid, lid_starts[0]));
+    const bool is_turned = apply_remedies(solid, judge_shells(solid, lid_starts[0], def.double_sided));
     SUNDER_TRY(check_mesh_size(solid.mesh.vertex_count(), solid.mesh.triangle_count()));
     find_tangles(solid);
     find_looks(solid, first_patch, lid_starts);

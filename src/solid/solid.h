@@ -96,8 +96,8 @@ Array<std::uint32_t> seal_holes(ShellMesh& solid, const Openings& openings, std:
 /// What has to be done to a shell before it is closed and faces the right way.
 enum class ShellRemedy : std::uint8_t { none, turn, add_back_faces };
 
-/// Gives each shell its kind. Triangles from `first_lid` on are lids.
-Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid);
+/// Gives each shell its kind. Triangles from `first_lid` on are lids. See `SolidDef::double_sided`.
+Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid, bool is_double_sided);
 
 /// The triangles before `first_patch`, and the walls that make the solid's volumes hollow.
 Mesh with_linings(const ShellMesh& solid, std::uint32_t first_patch, std::uint32_t first_lid,

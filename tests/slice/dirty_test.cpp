@@ -161,6 +161,39 @@ TEST(Dirty, InsideOutShellsAreTurnedButCavitiesAreNot) {
     }
 }
 
+TEST(Dirty, AFlameThatIsInsideOutOnPurposeLooksTheSameAfterACut) {
+    Mesh flame = reversed(box_mesh({0.25F, 0.875F, 0.25F}, {0.75F, 1.5F, 0.75F}));
+    const Mesh torch = joined(unit_cube(), flame);
+    Mesh lit_from_outside = flame;
+    for (Vec3& normal : lit_from_outside.normals) normal = -normal;
+
+    const Plane plane{{0.5F, 0, 0}, {1, 0, 0}};
+    const Slices slices = must(slice_solid(must(make_solid(torch)), {plane}));
+    EXPECT_TRUE(are_closed(slices.pieces));
+    ASSERT_EQ(slices.pieces.size(), 2U);
+    for (const SolidPiece& piece : slices.pieces) {
+        EXPECT_NEAR(piece.mass.volume, 0.5, 1e-6);
+        const Mesh shown = must(visible_mesh(piece.solid));
+        double area_seen_from_within = 0;
+        for (std::uint32_t t = 0; t < shown.triangle_count(); ++t) {
+            const Vec3 center = (shown.corner(t, 0) + shown.corner(t, 1) + shown.corner(t, 2)) / 3;
+            if (center.y < 1.49F) continue;
+            area_seen_from_within -= normal_of(shown, t).y / 2;
+            EXPECT_EQ(shown.normals[shown.indices[3 * t]], (Vec3{0, -1, 0}));
+        }
+        EXPECT_NEAR(area_seen_from_within, 0.125, 1e-6);
+    }
+
+    // It is a mistake if its normals disagree, if nobody could have seen it, or if it stands alone.
+    const auto weight_of = [](const Mesh& mesh, const SolidDef& def) {
+        return must(mass_properties(must(make_solid(mesh, def)))).volume;
+    };
+    EXPECT_NEAR(weight_of(joined(unit_cube(), lit_from_outside), {}), 1.125, 0.02);
+    EXPECT_NEAR(weight_of(torch, {.double_sided = true}), 1.125, 0.02);
+    must(transform_mesh(flame, Transform::from({2, 0, 0})));
+    EXPECT_NEAR(weight_of(joined(unit_cube(), flame), {}), 1.15625, 1e-6);
+}
+
 TEST(Dirty, AFlippedTriangleIsReportedAndDoesNoHarm) {
     Mesh cube = unit_cube();
     std::swap(cube.indices[0], cube.indices[1]);

@@ -236,6 +236,19 @@ describe.each([
     });
 });
 
+test.each([
+    [THREE.FrontSide, 1],
+    [THREE.DoubleSide, 1.125],
+])('a flame that is inside out is turned only if both sides are drawn: side %i', (side, volume) => {
+    const material = new THREE.MeshBasicMaterial({ side });
+    const flame = makeBox(0.5, 0.625, 0.5, material).translateY(0.6875);
+    flame.geometry.index.array.reverse();
+    flame.geometry.computeVertexNormals();
+    const torch = new Breakable(new THREE.Group().add(makeBox(1, 1, 1, material), flame));
+    const { pieces } = torch.slice(plane(v(), v(1)));
+    expect(sum(pieces.map((piece) => piece.getCollider().mass.volume))).toBeCloseTo(volume, 1);
+});
+
 test('instances are broken, lower levels of detail are not, and patches are not seen', () => {
     const instances = new THREE.InstancedMesh(new THREE.BoxGeometry(), paint, 2);
     instances.setMatrixAt(1, new THREE.Matrix4().setPosition(3, 0, 0));

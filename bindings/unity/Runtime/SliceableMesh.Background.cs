@@ -25,7 +25,7 @@ namespace Sunder.Unity
 
         // The solid that a worker is preparing, or has prepared and no cut has used yet, and the settings that it was given.
         Task<Solid> loading;
-        (OpenPolicy, float, int) loadingWith;
+        (OpenPolicy, float, bool, int) loadingWith;
 
         /// <summary>Whether a break is under way in the background. Until it ends, every other cut misses.</summary>
         public bool IsBusy => breaking;
@@ -36,7 +36,7 @@ namespace Sunder.Unity
         /// <summary>Whether a small mesh too is prepared in Start, and not at its first cut.</summary>
         internal virtual bool PreparesAtStart => false;
 
-        (OpenPolicy, float, int) LoadSettings => (open, wallThickness, capMaterials.Length);
+        (OpenPolicy, float, bool, int) LoadSettings => (open, wallThickness, doubleSided, capMaterials.Length);
 
         bool NeedsReading => (solid == null && (loading == null || !loadingWith.Equals(LoadSettings))) || group.IsStale;
 

@@ -36,6 +36,9 @@ namespace Sunder.Unity
         [Tooltip("Above 0, the mesh is hollow, with walls of this thickness in its own units."), Min(0)]
         public float wallThickness;
 
+        [Tooltip("Its materials draw both sides. A part that is inside out is then turned, and never taken for a flame.")]
+        public bool doubleSided;
+
         [Tooltip("A piece for each connected part, or one for each side.")]
         public SplitMode split = SplitMode.Islands;
 
@@ -283,7 +286,7 @@ namespace Sunder.Unity
             Mesh first = group.Meshes.First();
             if (!group.IsSingle) capSubmesh = group.GetMaterials().Length;
             else if (capSubmesh < 0 || SubmeshCount != first.subMeshCount) capSubmesh = first.subMeshCount;
-            var def = new SolidDef { Open = open, PatchMaterial = SubmeshCount, WallThickness = wallThickness };
+            var def = new SolidDef { Open = open, PatchMaterial = SubmeshCount, WallThickness = wallThickness, DoubleSided = doubleSided };
             if (source != null && !source.IsClosed && group.IsSingle && first == dentedMesh)
             {
                 // The body goes on taking dents, so a worker may not read it.

@@ -25,6 +25,7 @@ typedef struct sunder_solid_def {
     bool has_sheet_thickness;
     float sheet_thickness;  ///< A sheet weighs its area times this. By default a thousandth of the diagonal.
     float wall_thickness;   ///< Above 0, each volume is hollow, with walls of this thickness.
+    bool double_sided;  ///< Back faces are drawn too, so no shell is inside out on purpose, as a flame is.
 } sunder_solid_def;
 SUNDER_API sunder_status sunder_solid_def_init(sunder_solid_def* def, size_t size);
 SUNDER_API sunder_status sunder_make_solid(const sunder_mesh* mesh, const sunder_solid_def* optional_def,

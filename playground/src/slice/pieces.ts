@@ -2,7 +2,7 @@
 import { convexHull, ConvexParts, meshBounds, poseMesh, Solid } from 'sunder-geometry';
 import type { Mesh, Pose, SolidPiece } from 'sunder-geometry';
 import { toGeometry } from 'sunder-geometry/three';
-import { Box3, Mesh as ThreeMesh, SkinnedMesh, Vector3, type Object3D, type Scene } from 'three';
+import { Box3, DoubleSide, Mesh as ThreeMesh, SkinnedMesh, Vector3, type Object3D, type Scene } from 'three';
 import { currentPose, makeSkinned } from '../kit/model';
 import type { Physics } from '../kit/physics';
 import { discard, shadowed } from '../kit/stage';
@@ -60,7 +60,8 @@ export function posedMesh({ mesh, object }: Piece): Mesh {
 }
 
 export function makeSolid({ mesh, materials }: Prop): Solid {
-    return new Solid(mesh, { patchMaterial: materials.length });
+    const doubleSided = materials.slice(0, -1).some(({ side }) => side === DoubleSide);
+    return new Solid(mesh, { patchMaterial: materials.length, doubleSided });
 }
 
 export class Pieces {

@@ -600,6 +600,7 @@ inline void connect(Link& link, sunder_solid_def& c, SolidDef& def) {
     link(c.lid_material, def.lid_material);
     link.optional(c.has_sheet_thickness, c.sheet_thickness, def.sheet_thickness);
     link(c.wall_thickness, def.wall_thickness);
+    link(c.double_sided, def.double_sided);
 }
 
 inline void put(sunder_mesh_diagnosis& c, const MeshDiagnosis& value) noexcept {

@@ -86,6 +86,7 @@ namespace Sunder
         internal byte hasSheetThickness;
         internal float sheetThickness;
         internal float wallThickness;
+        internal byte doubleSided;
 
         public OpenPolicy Open
         {
@@ -126,6 +127,13 @@ namespace Sunder
         {
             get { return (structSize == 0 ? Defaults.wallThickness : wallThickness); }
             set { Prepare(); wallThickness = value; }
+        }
+
+        /// <summary>Back faces are drawn too, so no shell is inside out on purpose, as a flame is.</summary>
+        public bool DoubleSided
+        {
+            get { return (structSize == 0 ? Defaults.doubleSided : doubleSided) != 0; }
+            set { Prepare(); doubleSided = value ? (byte)1 : (byte)0; }
         }
 
         static readonly SolidDef Defaults = ReadDefaults();

@@ -2,7 +2,7 @@
 //
 // That space, the frame, has the position and rotation of the root but the scale of the world. So a pattern is not
 // stretched by a scaled model, and a piece has no scale, as physics engines require.
-import { Group, Matrix4, Mesh as ThreeMesh, Quaternion, SkinnedMesh, Vector3 } from 'three';
+import { DoubleSide, Group, Matrix4, Mesh as ThreeMesh, Quaternion, SkinnedMesh, Vector3 } from 'three';
 import type { BufferGeometry, InstancedMesh, LOD, Material, Object3D, Skeleton } from 'three';
 
 import type * as c from '../c.js';
@@ -107,13 +107,14 @@ export class Model {
         const members = model.#readMembers(def.inside !== undefined);
         if (members.length === 0)
             throw new SunderError('invalidArgument', 'the object has no visible mesh with triangles');
+        const doubleSided = model.#materials.some(({ side }) => side === DoubleSide);
         for (const surface of [...model.#materials]) {
             const inside = typeof def.inside === 'function' ? def.inside(surface) : def.inside;
             model.capMaterials.push(model.#numberOf(inside ?? surface));
         }
         // What lies under a cap is more of the same.
         for (let id = model.capMaterials.length; id < model.#materials.length; ++id) model.capMaterials.push(id);
-        const solid = { ...def.solid, patchMaterial: model.#materials.length + 1 };
+        const solid = { doubleSided, ...def.solid, patchMaterial: model.#materials.length + 1 };
         return { model, data: { members, solid, parts: { ...def.parts } } };
     }
 
