@@ -104,41 +104,52 @@ std::uint32_t find_material(const std::uint8_t* materials, std::uint32_t count, 
     return static_cast<std::uint32_t>(out - places);
 }
 
-/// `windows_changed_by` for one layer. A change in the first two voxels along an axis also reaches the window
-/// below. A difference in the sign bit reshapes.
+/// The bits in which two layers of a chunk differ. A difference in the first two voxels along an axis also
+/// reaches the window below, so the rows are merged into four: by whether they are that low along y and z.
+class Differences {
+public:
+    Differences(const std::uint8_t* before, const std::uint8_t* after) {
+        const auto merge = [&](int first, int count, std::uint8_t(&merged)[chunk_side]) {
+            for (int row = first; row < first + count * chunk_side; row += chunk_side) {
+                for (int i = 0; i < chunk_side; ++i)
+                    merged[i] |= static_cast<std::uint8_t>(before[row + i] ^ after[row + i]);
+            }
+        };
+        for (int z = 0; z < chunk_side; ++z) {
+            const int low_z = z < 2 ? 2 : 0;
+            merge(index_in_chunk({0, 0, z}), 2, rows_[low_z + 1]);
+            merge(index_in_chunk({0, 2, z}), chunk_side - 2, rows_[low_z]);
+        }
+    }
+
+    /// The windows that read a voxel which differs in any of these bits.
+    [[nodiscard]] unsigned windows_with(std::uint8_t bits) const {
+        constexpr unsigned windows_of_row[4] = {0x01, 0x05, 0x11, 0x55};
+        const std::uint64_t mask = bits * 0x0101010101010101U;
+        unsigned found = 0;
+        for (int row = 0; row < 4; ++row) {
+            std::uint64_t halves[2];
+            std::memcpy(halves, rows_[row], chunk_side);
+            if (((halves[0] | halves[1]) & mask) != 0) found |= windows_of_row[row];
+            if ((halves[0] & mask & 0xFFFF) != 0) found |= windows_of_row[row] << 1;
+        }
+        return found;
+    }
+
+private:
+    std::uint8_t rows_[4][chunk_side] = {};
+};
+
+/// `windows_changed_by` for one layer, in which a change of the sign bit reshapes.
 template <class T>
 ChangedWindows compare_layers(const Layer<T>& a, const Layer<T>& b) {
     if (a.shares(b)) return {};
     if (!a.block && !b.block) return {255, 255};
-    // A uniform layer is written out, so that the loops below have fixed strides.
+    // A uniform layer is written out, so that the loops have fixed strides.
     std::uint8_t uniform[chunk_voxels];
     if (!a.block || !b.block) std::memset(uniform, a.block ? b.uniform : a.uniform, chunk_voxels);
-    const std::uint8_t* const before = a.block ? a.block->bytes : uniform;
-    const std::uint8_t* const after = b.block ? b.block->bytes : uniform;
-    // The differences of the rows, merged by whether they are among the first two along y, and along z.
-    std::uint8_t merged[2][2][chunk_side] = {};
-    const auto merge_rows = [&](int first, int count, std::uint8_t(&differences)[chunk_side]) {
-        for (int row = first; row < first + count * chunk_side; row += chunk_side) {
-            for (int i = 0; i < chunk_side; ++i)
-                differences[i] |= static_cast<std::uint8_t>(before[row + i] ^ after[row + i]);
-        }
-    };
-    for (int z = 0; z < chunk_side; ++z) {
-        merge_rows(index_in_chunk({0, 0, z}), 2, merged[1][z < 2]);
-        merge_rows(index_in_chunk({0, 2, z}), chunk_side - 2, merged[0][z < 2]);
-    }
-    const auto windows_with = [&](std::uint64_t bits) {
-        unsigned found = 0;
-        for (int part = 0; part < 4; ++part) {
-            std::uint64_t halves[2];
-            std::memcpy(halves, merged[part / 2][part % 2], chunk_side);
-            const unsigned windows = (part / 2 == 1 ? 0x05U : 0x01U) * (part % 2 == 1 ? 0x11U : 0x01U);
-            if (((halves[0] | halves[1]) & bits) != 0) found |= windows;
-            if ((halves[0] & bits & 0xFFFF) != 0) found |= windows << 1;
-        }
-        return found;
-    };
-    return {windows_with(UINT64_MAX), windows_with(0x8080808080808080U)};
+    const Differences differences(a.block ? a.block->bytes : uniform, b.block ? b.block->bytes : uniform);
+    return {differences.windows_with(0xFF), differences.windows_with(0x80)};
 }
 
 }  // namespace

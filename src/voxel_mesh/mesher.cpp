@@ -133,7 +133,7 @@ private:
     Result<void> plan_edits(const TerrainSnapshot& terrain, std::uint32_t left);
     void split_into_batches(const World& before, const World& after);
     void plan_background(std::uint32_t size);
-    void add_task(std::uint32_t record, Array<Task>& tasks, bool may_stay = false);
+    void add_task(std::uint32_t index, Array<Task>& tasks, bool may_stay = false);
 
     /// With groups, loading and changes of level pack each mesh at once, since they may stage a great many. A
     /// small edit packs only when it publishes, straight into the storage that the window has.
