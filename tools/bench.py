@@ -74,7 +74,7 @@ def main() -> None:
                         help="a row (cut.line) or a group (cut); by default all, and growth only with --publish")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write each row's two figures here")
     parser.add_argument("--publish", action="store_true", help="put the figures in docs/performance.md and its chart")
-    parser.add_argument("--repetitions", type=int, metavar="N", help="by default 9, and 3 for growth")
+    parser.add_argument("--repetitions", type=int, metavar="N", help="by default 21, and 3 for growth")
     parser.add_argument("--list-groups", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_intermixed_args()
     groups = groups_of(arguments.ids, arguments.publish)
@@ -85,7 +85,7 @@ def main() -> None:
     print(f"{'row':30} {'ours':>10} {'ratio':>9}  peers")
     figures = {}
     for group in groups:
-        repetitions = arguments.repetitions or (3 if group == "growth" else 9)
+        repetitions = arguments.repetitions or (3 if group == "growth" else 21)
         for row, samples in sorted(measure(group, arguments.ids, repetitions).items()):
             figures[row] = summarize(row, samples)
             report(figures[row])
