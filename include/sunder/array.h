@@ -44,16 +44,16 @@ public:
     Array(std::initializer_list<T> values) : Array() { append({values.begin(), values.size()}); }
     Array(const Array& other) : Array() { append({other.data_, other.size_}); }
     Array(Array&& other) noexcept { swap(other); }
-    SUNDER_ONE_COPY ~Array() {
+    ~Array() {
         clear();
         release_storage();
     }
 
-    SUNDER_ONE_COPY Array& operator=(const Array& other) {
+    Array& operator=(const Array& other) {
         if (this != &other) assign({other.data_, other.size_});
         return *this;
     }
-    SUNDER_ONE_COPY Array& operator=(Array&& other) noexcept {
+    Array& operator=(Array&& other) noexcept {
         Array(std::move(other)).swap(*this);
         return *this;
     }
@@ -151,7 +151,7 @@ public:
         append(values.subspan(kept));
     }
 
-    SUNDER_ONE_COPY void swap(Array& other) noexcept {
+    void swap(Array& other) noexcept {
         std::swap(data_, other.data_);
         std::swap(size_, other.size_);
         std::swap(capacity_, other.capacity_);

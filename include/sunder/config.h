@@ -18,11 +18,3 @@
 #define SUNDER_NOINLINE
 #define SUNDER_PRINTF(format_at, values_at)
 #endif
-
-// For a small function that is called from very many places. A page has to download WebAssembly, so there it
-// has one copy.
-#if defined(__wasm__)
-#define SUNDER_ONE_COPY SUNDER_NOINLINE
-#else
-#define SUNDER_ONE_COPY
-#endif

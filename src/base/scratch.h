@@ -10,9 +10,11 @@ namespace sunder::detail {
 
 struct WorkspaceAccess {
     template <class Scratch>
-    SUNDER_ONE_COPY static Scratch& get(Workspace& workspace) {
+    static Scratch& get(Workspace& workspace) {
         static char kind;  // Its address tells the types apart without RTTI.
-        if (void* const found = find(workspace, &kind)) return *static_cast<Scratch*>(found);
+        for (const Workspace::Slot& slot : workspace.slots_) {
+            if (slot.kind == &kind) return *static_cast<Scratch*>(slot.scratch);
+        }
         workspace.slots_.reserve(workspace.slots_.size() + 1);
         // An empty scratch struct owns no memory, so making one cannot fail.
         auto* const scratch = ::new (allocate(sizeof(Scratch), alignof(Scratch))) Scratch();
@@ -21,13 +23,6 @@ struct WorkspaceAccess {
     }
 
 private:
-    SUNDER_ONE_COPY static void* find(const Workspace& workspace, const void* kind) {
-        for (const Workspace::Slot& slot : workspace.slots_) {
-            if (slot.kind == kind) return slot.scratch;
-        }
-        return nullptr;
-    }
-
     template <class Scratch>
     static void destroy(void* scratch) {
         static_cast<Scratch*>(scratch)->~Scratch();
