@@ -1,10 +1,19 @@
 #include "voxel/pool.h"
 
+#include "base/prefetch.h"
+#include "voxel/chunk.h"
+
 namespace sunder::detail::voxel {
 namespace {
 
 constexpr std::size_t alignment = 16;
 constexpr std::uint32_t most_spares = 512;
+
+/// A spare block has mostly lain in the history for a long time. Asking for the one that is next in line lets
+/// it reach the cache before an edit copies a chunk into it.
+void fetch_spare(PoolKind kind, const void* spare) {
+    if (kind == PoolKind::block && spare != nullptr) prefetch<sizeof(Block)>(spare);
+}
 
 }  // namespace
 
@@ -25,6 +34,7 @@ void* Pool::take(PoolKind kind, std::size_t size) {
     if (memory != nullptr) {
         spares_[list] = spares_[list]->next;
         --counts_[list];
+        fetch_spare(kind, spares_[list]);
     } else {
         lock.unlock();
         memory = allocate(size, alignment);
@@ -47,6 +57,7 @@ void Pool::give(PoolKind kind, void* memory, std::size_t size) noexcept {
         if (counts_[list] < most_spares) {
             ++counts_[list];
             spares_[list] = ::new (memory) Spare{spares_[list], size};
+            fetch_spare(kind, memory);
             return;
         }
     }

@@ -116,9 +116,10 @@ void prefetch_entries(const Octet& octet, const ChunkNet& net) {
         const Ref<Block>& block = octet.chunks[i]->entries.block;
         const Vec3i corner = cube_corner(i);
         if (!block || (corner.y == 1 && high <= chunk_side)) continue;
-        const int first = corner.y == 1 ? 0 : low & ~3, end = corner.y == 1 ? 2 : std::min(high, chunk_side);
-        for (int y = first; y < end; y += 4) {  // A cache line holds four rows.
-            const std::uint8_t* const row = block->bytes + index_in_chunk({0, y, 0});
+        const int first = corner.y == 1 ? 0 : low & ~1, end = corner.y == 1 ? 2 : std::min(high, chunk_side);
+        // A cache line holds four rows, but may start at any row.
+        for (int y = first; y < end + 3; y += 4) {
+            const std::uint8_t* const row = block->bytes + std::min(y, end - 1) * chunk_side;
             for (int z = 0; z < 2; ++z) prefetch(row + index_in_chunk({0, 0, z}));
             if (corner.z == 1) continue;
             for (int z = 2; z < chunk_side; ++z) prefetch(row + index_in_chunk({0, 0, z}));
