@@ -145,6 +145,8 @@ template <class T>
 ChangedWindows compare_layers(const Layer<T>& a, const Layer<T>& b) {
     if (a.shares(b)) return {};
     if (!a.block && !b.block) return {255, 255};
+    // All eight windows read the first voxel. Loading a world need not read further into most of its chunks.
+    if (!a.block && a.uniform != b.rows()[0]) return {255, 255};
     // A uniform layer is written out, so that the loops have fixed strides.
     std::uint8_t uniform[chunk_voxels];
     if (!a.block || !b.block) std::memset(uniform, a.block ? b.uniform : a.uniform, chunk_voxels);

@@ -143,8 +143,8 @@ Result<Mesh> mesh_world(const World& world, const TerrainLook& look, Executor* e
 /// Bit `i` stands for the window of `change.key - cube_corner(i)`.
 struct ChangedWindows {
     unsigned all = 0;  ///< It reads a voxel that differs.
-    /// One of those has turned from solid to air or back, or has another entry. In any other window only
-    /// densities differ, and its mesh stays the same if none of them lies at its surface.
+    /// One of those may have turned from solid to air or back, or have another entry. In any other window
+    /// only densities differ, and its mesh stays the same if none of them lies at its surface.
     unsigned reshaped = 0;
 };
 ChangedWindows windows_changed_by(const ChunkChange& change);

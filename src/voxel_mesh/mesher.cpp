@@ -465,8 +465,10 @@ std::uint32_t Mesher::mesh_tasks(std::uint32_t most, Executor* executor, List<Te
         mesh.indices.clear();
         ChunkMesher& mesher = *meshers_[worker];
         const bool has_surface = mesher.find(world, record.key);
-        record.may_stay = record.may_stay && has_surface && mesher.had_same_surface_in(world_of(shown_));
-        if (record.may_stay) return;
+        if (record.may_stay) {
+            if (has_surface && mesher.had_same_surface_in(world_of(shown_))) return;
+            record.may_stay = false;
+        }
         if (has_surface) {
             if (!has_groups) find_storage(record.key, changes, spares_taken, mesh);
             mesher.mesh(def_.look, part_levels(record.key), mesh);
