@@ -25,3 +25,6 @@ target_link_options(sunder_js PRIVATE
     -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0)
 # The code is compiled for speed already, so the linker's passes can aim for size.
 target_link_options(sunder_js PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+# Merging a large function into its only caller saves next to no time, and the result compresses less well.
+target_link_options(sunder_js PRIVATE
+    $<$<NOT:$<CONFIG:Debug>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=200>)
