@@ -17,7 +17,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(src/c_api)
-if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
+if(CMAKE_SYSTEM_NAME STREQUAL "WASI" AND PROJECT_IS_TOP_LEVEL)
     add_subdirectory(bindings/js/native)
 endif()
 if(SUNDER_IO)

@@ -1,7 +1,21 @@
 # What single platforms need in order to run Sunder, or to give the same bits as the others.
 include(CheckCXXCompilerFlag)
 
+# Elsewhere the libraries may go into a shared one. In WebAssembly, code that allows it is larger and slower.
+if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
+    set(sunder_webassembly ON)
+    set(sunder_relocatable OFF)
+else()
+    set(sunder_webassembly OFF)
+    set(sunder_relocatable ON)
+endif()
+
 function(sunder_fit_platform target)
+    # Every engine that has SIMD has the other two.
+    if(sunder_webassembly)
+        target_compile_options(${target} PRIVATE -msimd128 -mnontrapping-fptoint -msign-ext)
+    endif()
+
     # GCC for Windows spills AVX registers with aligned moves, to a stack that it does not align (GCC bug 54412).
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
         check_cxx_compiler_flag(-Wa,-muse-unaligned-vector-move SUNDER_HAS_UNALIGNED_MOVES)
@@ -19,7 +33,7 @@ function(sunder_fit_platform target)
     endif()
 
     # The x87 unit keeps more digits than a float or a double has.
-    if(NOT MSVC AND NOT EMSCRIPTEN AND CMAKE_SIZEOF_VOID_P EQUAL 4
+    if(NOT MSVC AND NOT sunder_webassembly AND CMAKE_SIZEOF_VOID_P EQUAL 4
        AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(i.86|x86|x86_64|AMD64)$")
         target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
     endif()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds, tests and packs the npm package in bindings/js. Its WebAssembly comes from the one build of ./dev wasm.
+# Builds, tests and packs the npm package in bindings/js.
 
 # Also checks the types, and writes the declarations that the playground's are checked against.
 compile_js() {
@@ -16,17 +16,40 @@ compile_js() {
     node_modules/.bin/tsc --project bindings/js --noEmitOnError
 }
 
+# Builds a WebAssembly that counts its branches, and plays tools/training on it. Sets `profile`.
+# That path holds the profile's hash, so other counts change the compiler's flags and all is compiled again.
+record_profile() {
+    local folder=$PWD/build/npm-counting hash
+    configure npm -B "$folder"
+    cmake --build "$folder" >&2
+    if [[ ! -f $folder/profdata || -n $(find "$folder/bin" tools/training -newer "$folder/profdata") ]]; then
+        node_modules/.bin/tsc --project tools/training >&2
+        cp tools/training/package.json build/training
+        node build/training/main.js "$folder/bin/sunder.wasm" "$folder/profraw"
+        rm -f "$folder"/*.profdata
+        llvm-profdata-22 merge "$folder/profraw" -o "$folder/profdata"
+    fi
+    hash=$(sha256sum <"$folder/profdata")
+    profile=$folder/${hash:0:16}.profdata
+    cp -p "$folder/profdata" "$profile"
+}
+
 build_js() {
-    build_wasm
+    local profile
+    need build wasm
     compile_js
-    cp build/wasm/bin/sunder.wasm bindings/js/dist
+    record_profile
+    configure npm -DSUNDER_PROFILE="$profile"
+    cmake --build build/npm
+    local linked=build/npm/bin/sunder.wasm shrunk=bindings/js/dist/sunder.wasm
+    [[ $shrunk -nt $linked && $shrunk -nt tools/shrink_wasm.py ]] || python3 tools/shrink_wasm.py $linked $shrunk
     cp LICENSE bindings/js
 }
 
 # pack_js FOLDER
 pack_js() {
     need wasm
-    command -v emcmake >/dev/null || { echo "Leaving out the npm package, which needs Emscripten." >&2 && return; }
+    command -v clang-22 >/dev/null || { echo "Leaving out the npm package, which needs Clang 22." >&2 && return; }
     build_js
     mkdir -p "$1"
     echo "$PWD/$1/$(npm pack --workspace bindings/js --pack-destination "$1" --silent)"
@@ -35,6 +58,6 @@ pack_js() {
 run_js_tests() {
     need browser
     build_js
-    python3 tools/generate.py --js-layout | emcc -fsyntax-only -Iinclude -x c -
+    python3 tools/generate.py --js-layout | clang-22 --target=wasm32-wasi -Wno-deprecated -fsyntax-only -Iinclude -x c -
     node_modules/.bin/vitest run --root bindings/js
 }

@@ -9,7 +9,8 @@ declare -A packages=(
     [images]="pngquant webp"
     [test]="libgtest-dev libgeos-dev libbox2d-dev libbullet-dev python3 nodejs assimp-testmodels"
     [sanitize]="clang-19 libclang-rt-19-dev"
-    [wasm]="emscripten"
+    [wasm]="clang-22 lld-22 llvm-22 wasi-libc libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 binaryen"
+    [emscripten]="emscripten"
     [js]="nodejs python3"
     [browser]="chromium"
     [csharp]="mono-mcs libmono-system-core4.0-cil python3"
@@ -31,7 +32,7 @@ declare -A packages=(
     [bench.slice]="libboost-dev libgmp-dev libmpfr-dev"
     [bench.structure]=""
     [bench.voxel]="libopenvdb-dev libboost-dev"
-    [bench.web]="emscripten"
+    [bench.web]=""
 )
 
 # need GROUP...: installs whatever those groups lack. On a system without apt it names them and goes on.

@@ -188,7 +188,9 @@ check_windows() {
 }
 
 check_wasm() {
-    build_wasm
+    need emscripten
+    configure wasm
+    cmake --build --preset wasm
     cmake --install build/wasm --prefix "$outside/wasm-prefix" >/dev/null
     build_game "$outside/wasm" --toolchain "$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake" \
         -Dsunder_DIR="$outside/wasm-prefix/lib/cmake/sunder" -DGAME_SAME_BITS="$script" -DGAME_C=OFF \
@@ -209,7 +211,12 @@ check_tsan() {
     TSAN_OPTIONS='halt_on_error=1 history_size=1000' build/tsan/threads
 }
 
-check_js() { run_js_tests; }
+check_js() {
+    run_js_tests
+    cmake --build build/npm --target test_same_bits
+    python3 tools/shrink_wasm.py build/npm/bin/test_same_bits "$outside/same_bits.wasm"
+    same_bits simd128 node --no-warnings tests/same_bits/run_wasi.mjs "$outside/same_bits.wasm"
+}
 
 # C++ and C take the Linux archive, and C# takes the sources and the library in the Unity package.
 check_packages() {

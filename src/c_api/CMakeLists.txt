@@ -1,5 +1,5 @@
 # The C interface: one shared library that holds the core, and exports only what sunder.h declares.
-if(EMSCRIPTEN OR IOS)
+if(sunder_webassembly OR IOS)
     set(static_by_default ON)
 endif()
 option(SUNDER_C_STATIC "Make sunder::c a static library, as iOS and WebAssembly need" ${static_by_default})
@@ -29,7 +29,7 @@ sunder_configure(sunder_c)
 
 # A program that links this needs no C++ compiler.
 set_target_properties(sunder_c PROPERTIES INTERFACE_COMPILE_FEATURES ""
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    POSITION_INDEPENDENT_CODE ${sunder_relocatable} CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(sunder_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ..)
 target_link_libraries(sunder_c PRIVATE sunder)
 if(SUNDER_C_STATIC)
@@ -40,9 +40,4 @@ if(SUNDER_C_STATIC)
 endif()
 if(NOT MSVC)
     target_compile_options(sunder_c PRIVATE -Wconversion -Wno-sign-conversion -fno-strict-aliasing)
-endif()
-# It only checks and converts arguments, and a page has to download it. Emscripten would turn inlining off.
-if(EMSCRIPTEN)
-    set_target_properties(sunder_c PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-    target_compile_options(sunder_c PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Oz -finline-functions>)
 endif()

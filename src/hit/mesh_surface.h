@@ -3,8 +3,8 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 
+#include "base/mutex.h"
 #include "hit/surface.h"
 #include "prepared/posed_mesh.h"
 
@@ -69,7 +69,7 @@ private:
     std::unique_ptr<PosedMesh> end_;    ///< Null for a mesh with no skin and no morphs.
     std::unique_ptr<PosedMesh> start_;  ///< Null until the first swing.
 
-    mutable std::mutex lazy_mutex_;  ///< Held by a query until the poses are complete.
+    mutable Mutex lazy_mutex_;  ///< Held by a query until the poses are complete.
     mutable std::atomic<bool> complete_ = false;
     mutable std::atomic<std::uint32_t> query_count_ = 0;
     bool was_busy_ = false;  ///< Whether the last pose had `busy_query_count` queries.

@@ -11,8 +11,8 @@
 #include <atomic>
 #include <bit>
 #include <memory>
-#include <mutex>
 
+#include "base/mutex.h"
 #include "base/runs.h"
 #include "mesh/skinning.h"
 #include "prepared/bone_loads.h"
@@ -222,7 +222,7 @@ private:
     mutable MeshIndex index_;
     mutable Bounds layout_bounds_;
     mutable std::atomic<IndexStage> stage_ = IndexStage::none;
-    mutable std::mutex building_;
+    mutable Mutex building_;
 };
 
 /// The way between a `Solid` and what it holds, which is null for an empty one.

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <new>
 #include <utility>
 
+#include "base/mutex.h"
 #include "sunder/allocator.h"
 #include "sunder/config.h"
 
@@ -39,7 +39,7 @@ private:
         Spare* next;
         std::size_t size;
     };
-    std::mutex mutex_;
+    Mutex mutex_;
     Spare* spares_[4] = {};
     std::uint32_t counts_[4] = {};
     std::atomic<std::size_t> bytes_ = 0;  ///< Written only under the lock.

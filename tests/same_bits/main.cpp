@@ -59,7 +59,7 @@ public:
     [[nodiscard]] std::uint32_t thread_count() const override { return 5; }
 
     void run(std::uint32_t count, Job job) override {
-#if defined(__EMSCRIPTEN__)  // It has no threads, so the calls only change their order.
+#if defined(__wasm__)  // It has no threads, so the calls only change their order.
         while (count > 0) job(--count);
 #else
         std::vector<std::thread> threads;

@@ -14,6 +14,7 @@ export interface Exports extends Functions {
 /** The most that keeps every address a positive 32-bit integer. */
 export const largestMemory = 2 ** 31 - 2 ** 16;
 const pageSize = 2 ** 16;
+const badFile = 8;
 const scratchSize = 2 ** 16;
 const statusCodes: ErrorCode[] = ['invalidArgument', 'limitExceeded', 'outOfMemory', 'badData', 'unsupported'];
 
@@ -36,13 +37,13 @@ export const imports: WebAssembly.Imports = {
     env: {
         grow_memory: growMemory,
         sample_field: (point: number, entry: number) => field.sample(point, entry),
-    },
-    // The core has no exceptions here, and aborts for one reason alone.
-    wasi_snapshot_preview1: {
-        proc_exit: () => {
+        // The core has no exceptions here, and aborts for one reason alone.
+        abort: () => {
             throw stop(new SunderError('outOfMemory', `out of memory: the limit is ${memoryLimit} bytes`));
         },
     },
+    // The standard libraries would print a message before they abort. There is no file to print to.
+    wasi_snapshot_preview1: { fd_write: () => badFile, fd_seek: () => badFile, fd_close: () => badFile },
 };
 
 export function start(instance: WebAssembly.Instance, maxMemory: number): void {

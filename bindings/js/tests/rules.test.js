@@ -135,8 +135,8 @@ test('a worker hands over the same pieces', async () => {
     expect(meshes).toEqual(new sunder.Solid(box).shatter().pieces.map((piece) => piece.mesh));
 });
 
-test('the WebAssembly is under 705 KB gzipped, and of the same version as the package', () => {
-    expect(gzipSync(readFileSync(here('../dist/sunder.wasm'))).length).toBeLessThan(705_000);
+test('the WebAssembly is under 550 KB gzipped, and of the same version as the package', () => {
+    expect(gzipSync(readFileSync(here('../dist/sunder.wasm'))).length).toBeLessThan(550_000);
     expect(sunder.version()).toBe(JSON.parse(readFileSync(here('../package.json'))).version);
 });
 
