@@ -1,7 +1,7 @@
 # What single platforms need in order to run Sunder, or to give the same bits as the others.
 include(CheckCXXCompilerFlag)
 
-# Elsewhere the libraries may go into a shared one. In WebAssembly, code that allows it is larger and slower.
+# In WebAssembly, relocatable code is larger and slower. Elsewhere the libraries need it, to go into a shared one.
 if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
     set(sunder_webassembly ON)
     set(sunder_relocatable OFF)

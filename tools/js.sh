@@ -20,9 +20,10 @@ compile_js() {
 # That path holds the profile's hash, so other counts change the compiler's flags and all is compiled again.
 record_profile() {
     local folder=$PWD/build/npm-counting hash
+    local inputs=("$folder/bin" tools/training bindings/js/dist/index.js)
     configure npm -B "$folder"
     cmake --build "$folder" >&2
-    if [[ ! -f $folder/profdata || -n $(find "$folder/bin" tools/training -newer "$folder/profdata") ]]; then
+    if [[ ! -f $folder/profdata || -n $(find "${inputs[@]}" -newer "$folder/profdata") ]]; then
         node_modules/.bin/tsc --project tools/training >&2
         cp tools/training/package.json build/training
         node build/training/main.js "$folder/bin/sunder.wasm" "$folder/profraw"
@@ -44,12 +45,17 @@ build_js() {
     local linked=build/npm/bin/sunder.wasm shrunk=bindings/js/dist/sunder.wasm
     [[ $shrunk -nt $linked && $shrunk -nt tools/shrink_wasm.py ]] || python3 tools/shrink_wasm.py $linked $shrunk
     cp LICENSE bindings/js
+    # The module holds parts of the C library, whose licences ask for their notices to go with it.
+    local notices=/usr/share/doc/wasi-libc/copyright
+    if [[ -f $notices ]]; then cp $notices bindings/js/dist/wasi-libc-notices.txt; fi
 }
 
 # pack_js FOLDER
 pack_js() {
-    need wasm
-    command -v clang-22 >/dev/null || { echo "Leaving out the npm package, which needs Clang 22." >&2 && return; }
+    if ! need wasm || ! hash clang-22 wasm-opt 2>/dev/null; then
+        echo "Leaving out the npm package, which needs Clang 22 and Binaryen." >&2
+        return
+    fi
     build_js
     mkdir -p "$1"
     echo "$PWD/$1/$(npm pack --workspace bindings/js --pack-destination "$1" --silent)"

@@ -193,9 +193,10 @@ check_wasm() {
     cmake --build --preset wasm
     cmake --install build/wasm --prefix "$outside/wasm-prefix" >/dev/null
     build_game "$outside/wasm" --toolchain "$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake" \
-        -Dsunder_DIR="$outside/wasm-prefix/lib/cmake/sunder" -DGAME_SAME_BITS="$script" -DGAME_C=OFF \
-        -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG -DCMAKE_EXE_LINKER_FLAGS=-sSINGLE_FILE
+        -Dsunder_DIR="$outside/wasm-prefix/lib/cmake/sunder" -DGAME_SAME_BITS="$script" \
+        -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG -DCMAKE_EXE_LINKER_FLAGS=-sSINGLE_FILE
     run_game node "$outside/wasm/bin/cpp_game.js"
+    run_demolition node "$outside/wasm/bin/c_demolish.js"
     same_bits simd128 node "$outside/wasm/bin/test_same_bits.js"
 }
 

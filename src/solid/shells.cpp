@@ -147,11 +147,11 @@ bool normals_agree(ShellIndex& index, std::uint32_t shell, std::uint32_t first_l
     return agreement > 0;
 }
 
-/// A surface with a wide opening, such as a backdrop, is meant to be seen from within. So is a glow. Any
+/// A surface with a wide opening, such as a backdrop, is meant to be seen from within. So is a flame. Any
 /// other is inside out by mistake.
-ShellRemedy judge_inward_shell(const ShellSize& size, bool is_glow, Shell& shell) {
+ShellRemedy judge_inward_shell(const ShellSize& size, bool is_flame, Shell& shell) {
     const bool is_wide_open = size.lid_area >= 0.1 * size.area;
-    if (!is_wide_open && !is_glow) return ShellRemedy::turn;
+    if (!is_wide_open && !is_flame) return ShellRemedy::turn;
     shell.kind = is_wide_open ? ShellKind::sheet : ShellKind::outline;
     return ShellRemedy::add_back_faces;
 }
@@ -278,10 +278,10 @@ Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid, bool 
     DisjointSets clumps = find_clumps(solid);
     const Array<std::uint32_t> holders = find_holders(index, rank_by_size, clumps);
     find_outlines(index, sizes, holders, solid);
-    // Artists turn a flame inside out on purpose, so that the wick shows through it. Such a glow is lit from
+    // Artists turn a flame inside out on purpose, so that the wick shows through it. Such a flame is lit from
     // within, and hangs together with a larger volume that faces outward.
     Array<bool> has_volume(count, false);  // By the root of a clump, among the shells so far.
-    const auto is_glow = [&](std::uint32_t shell) {
+    const auto is_flame = [&](std::uint32_t shell) {
         return !is_double_sided && has_volume[clumps.root(shell)] && normals_agree(index, shell, first_lid);
     };
     for (const std::uint32_t shell : largest_first) {
@@ -294,7 +294,7 @@ Array<ShellRemedy> judge_shells(ShellMesh& solid, std::uint32_t first_lid, bool 
             remedies[shell] = remedies[holder];
             if (faces_inward(shell) != (remedies[shell] == ShellRemedy::turn)) own.kind = ShellKind::cavity;
         } else if (faces_inward(shell)) {
-            remedies[shell] = judge_inward_shell(sizes[shell], is_glow(shell), own);
+            remedies[shell] = judge_inward_shell(sizes[shell], is_flame(shell), own);
         } else {
             has_volume[clumps.root(shell)] = true;
         }

@@ -12,7 +12,7 @@ function(add_llvm_options list prefix)
 endfunction()
 
 # The counters go in before any inlining, and count only branches. Their names leave out the build's folder.
-set(compile -DSUNDER_PROFILE_GUIDED -mno-reference-types)
+set(compile -DSUNDER_PROFILE_GUIDED)
 add_llvm_options(compile "SHELL:-mllvm -" disable-preinline disable-vp static-func-full-module-prefix=false)
 set(link --no-wasm-opt LINKER:--strip-all)
 
@@ -26,7 +26,7 @@ if(SUNDER_PROFILE)
         # These passes add code, and gain little that an engine's own compiler does not.
         unroll-runtime=false unroll-allow-partial=false unroll-peel-max-count=0 jump-threading-threshold=0
         enable-pre=false enable-load-pre=false disable-lsr disable-machine-licm)
-    # Loops are vectorised when they are linked, and need not be before.
+    # The link-time optimiser vectorises loops, so the compile step need not.
     list(APPEND compile -flto -fprofile-use=${SUNDER_PROFILE} -fno-vectorize)
     add_llvm_options(compile "SHELL:-mllvm -" pgo-cold-func-opt=minsize ${tuning})
     add_llvm_options(link "SHELL:-Wl,-mllvm,-" ${tuning})
@@ -55,16 +55,15 @@ foreach(header ${headers})
 endforeach()
 list(JOIN exports "," exports)
 
-# The data starts at address 1024, below the stack. wasm-opt relies on that to fold small offsets.
+# The data starts at address 1024, below the stack. `--low-memory-unused` in tools/shrink_wasm.py relies on that.
 list(APPEND link LINKER:--no-stack-first,--initial-memory=8388608,-z,stack-size=2097152)
 
 add_executable(sunder_js glue.c)
 set_target_properties(sunder_js PROPERTIES OUTPUT_NAME sunder SUFFIX .wasm)
-target_compile_options(sunder_js PRIVATE -msimd128 -mno-reference-types -Wall -Wextra)
+target_compile_options(sunder_js PRIVATE -msimd128 -Wall -Wextra)
 target_link_libraries(sunder_js PRIVATE sunder::c)
 target_link_options(sunder_js PRIVATE ${link} -mexec-model=reactor LINKER:${exports})
 
 # The scripted run, from the same objects and with the same settings.
 add_subdirectory(${PROJECT_SOURCE_DIR}/tests/same_bits same_bits EXCLUDE_FROM_ALL)
-target_compile_options(test_same_bits PRIVATE -mno-reference-types)
 target_link_options(test_same_bits PRIVATE ${link})

@@ -14,6 +14,7 @@ export interface Exports extends Functions {
 /** The most that keeps every address a positive 32-bit integer. */
 export const largestMemory = 2 ** 31 - 2 ** 16;
 const pageSize = 2 ** 16;
+/** WASI's EBADF. */
 const badFile = 8;
 const scratchSize = 2 ** 16;
 const statusCodes: ErrorCode[] = ['invalidArgument', 'limitExceeded', 'outOfMemory', 'badData', 'unsupported'];
