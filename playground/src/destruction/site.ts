@@ -1,8 +1,9 @@
 // All that stands or falls. Sunder decides what holds together, and Rapier moves each lump that it hands over.
 import RAPIER from '@dimforge/rapier3d-compat';
-import { Solid, Structure, type LooseGroup } from 'sunder-geometry';
+import { Structure, type LooseGroup } from 'sunder-geometry';
 import { Group, Plane, Vector3, type Ray } from 'three';
 import { randomSeed, randomVector } from '../kit/random';
+import { makeSolid } from '../kit/solid';
 import { counted, STEP, type Host } from '../shell/play';
 import type { Dust } from './dust';
 import { crushFeet, passOnImpacts, type Impact } from './impacts';
@@ -116,7 +117,7 @@ export class Site {
         const { mesh } = structure.merge({ pieces: [piece], colliders: false });
         if (mesh.indices.length === 0) return 0;
         const { min, max } = structure.getPiece(piece).bounds;
-        const whole = new Solid(mesh, { patchMaterial: fabric.materials.length });
+        const whole = makeSolid({ mesh, materials: fabric.materials });
         const { pieces } = whole.shatter({
             pattern: stuff.pattern,
             count: stuff.shards,

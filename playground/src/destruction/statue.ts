@@ -2,6 +2,7 @@
 import { meshBounds, poseMesh, Solid, Structure, transformMesh, type Mesh, type Placement } from 'sunder-geometry';
 import { Matrix4, Vector3 } from 'three';
 import { currentPose, loadModel } from '../kit/model';
+import { makeSolid } from '../kit/solid';
 import { blockMesh, box } from './blocks';
 import type { Building } from './site';
 import { BRICK, brokenFace, masonry, type Stuff } from './stuff';
@@ -26,7 +27,7 @@ export async function loadStatue(file: File): Promise<Building> {
 
     const solids = [makePlinth(mesh, inside + 1)];
     try {
-        solids.push(...shatter(mesh, inside));
+        solids.push(...shatter(makeSolid({ mesh, materials }), inside));
         const placements = solids.map((_, solid) => ({
             solid,
             anchored: solid === 0,
@@ -51,8 +52,8 @@ function makePlinth(model: Mesh, material: number): Solid {
     return new Solid(transformMesh(blockMesh(material, '#8b8785'), transform.elements));
 }
 
-function shatter(mesh: Mesh, capMaterial: number): Solid[] {
-    const whole = new Solid(mesh, { patchMaterial: capMaterial + 2 });
+/** Disposes of the whole. */
+function shatter(whole: Solid, capMaterial: number): Solid[] {
     try {
         return whole
             .shatter({ count: CELLS, pieces: { capMaterial, collider: false } })

@@ -1,8 +1,8 @@
 // Solid pieces as rigid bodies and ragdolls: what is drawn, what Rapier moves and what Sunder cuts next.
-import { convexHull, ConvexParts, meshBounds, poseMesh, Solid } from 'sunder-geometry';
-import type { Mesh, Pose, SolidPiece } from 'sunder-geometry';
+import { convexHull, ConvexParts, meshBounds, poseMesh } from 'sunder-geometry';
+import type { Mesh, Pose, Solid, SolidPiece } from 'sunder-geometry';
 import { toGeometry } from 'sunder-geometry/three';
-import { Box3, DoubleSide, Mesh as ThreeMesh, SkinnedMesh, Vector3, type Object3D, type Scene } from 'three';
+import { Box3, Mesh as ThreeMesh, SkinnedMesh, Vector3, type Object3D, type Scene } from 'three';
 import { currentPose, makeSkinned } from '../kit/model';
 import type { Physics } from '../kit/physics';
 import { discard, shadowed } from '../kit/stage';
@@ -57,11 +57,6 @@ export function centerOf({ object, mass, rig, motion }: Piece): Vector3 {
 export function posedMesh({ mesh, object }: Piece): Mesh {
     const pose = currentPose(object);
     return pose ? poseMesh(mesh, pose) : mesh;
-}
-
-export function makeSolid({ mesh, materials }: Prop): Solid {
-    const doubleSided = materials.slice(0, -1).some(({ side }) => side === DoubleSide);
-    return new Solid(mesh, { patchMaterial: materials.length, doubleSided });
 }
 
 export class Pieces {

@@ -10,6 +10,7 @@ import { makePhysics, type Physics } from '../kit/physics';
 import { randomSeed, randomVector } from '../kit/random';
 import { fetchSample } from '../kit/samples';
 import { Sparks } from '../kit/sparks';
+import { makeSolid } from '../kit/solid';
 import { makeStage, rayThrough } from '../kit/stage';
 import {
     animateControl,
@@ -22,7 +23,7 @@ import {
     type Play,
 } from '../shell/play';
 import { carve, divide, sever } from './divide';
-import { centerOf, makeSolid, Pieces, posedMesh, type Made, type Piece } from './pieces';
+import { centerOf, Pieces, posedMesh, type Made, type Piece } from './pieces';
 import { doughnut, log, melon, modelProp, type Prop } from './props';
 
 const STAR = { foot: new Vector3(0, 0, -0.4), room: new Vector3(4.8, 3.6, 4.8), turn: -0.25 };
